@@ -1,0 +1,207 @@
+//! Random small problems that mix all the rules.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use crate::problem::{
+    Cell, Direction, Distance, Goal, Hazard, Layer, Map, Momentum, Move, Mover, Obstacle, Place,
+    Problem, Start, Terrain, Then, Tick, Timetable, Turns,
+};
+
+pub fn chance(random: &mut Rng, percent: u32) -> bool {
+    random.u32(0..100) < percent
+}
+
+pub fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
+    options[random.usize(0..options.len())]
+}
+
+/// Mostly one that is no wall.
+pub fn cell(random: &mut Rng, map: &Map) -> Cell {
+    let [first, second] =
+        [(); 2].map(|()| Cell::new(random.u32(0..map.rows()), random.u32(0..map.cols())));
+    if map.symbol(first) == Some('#') { second } else { first }
+}
+
+pub fn layer(random: &mut Rng, map: &Map, values: Range<Tick>) -> Layer {
+    let percent = pick(random, &[5, 20, 40]);
+    Layer::from_fn(map.rows(), map.cols(), |_| {
+        chance(random, percent).then(|| random.u64(values.clone()))
+    })
+    .unwrap()
+}
+
+pub fn timetable(random: &mut Rng) -> Timetable {
+    let (a, b, period) = (random.u32(0..9), random.u32(1..7), pick(random, &[2, 3, 4, 6]));
+    let text = match random.u32(0..8) {
+        0 => format!("{a}.."),
+        1 => format!("..{}", a + b),
+        2 => format!("{a}..{}", a + b),
+        3 => format!("..{b}, {}..{}, {}..", b + 1, b + a + 2, b + a + 5),
+        4 | 5 => format!("{} every {period}", a % period),
+        6 => format!("0, {}.. every {period}", a % period),
+        _ => format!("..{} every {}", 1 + a % 11, pick(random, &[12, 24])),
+    };
+    text.parse().unwrap()
+}
+
+fn place(random: &mut Rng, map: &Map) -> Place {
+    let symbol = pick(random, &["a", "b", "c", "a", "b", "#"]);
+    if chance(random, 70) && symbol.chars().all(|symbol| map.shows(symbol)) {
+        return symbol.into();
+    }
+    (0..random.u32(1..4)).map(|_| cell(random, map)).collect()
+}
+
+fn terrain(random: &mut Rng, map: &Map) -> Terrain {
+    let mut terrain = Terrain::at(place(random, map));
+    for _ in 0..random.u32(1..3) {
+        terrain = match random.u32(0..15) {
+            0 => terrain.wall(chance(random, 20)),
+            1 | 2 => terrain.cost(random.u64(1..4)),
+            3 => terrain.open(timetable(random)),
+            4 | 5 => terrain.closed(timetable(random)),
+            6 => terrain.gate(timetable(random)),
+            7 => terrain.not_from(place(random, map)),
+            8 => terrain.exits(Direction::ALL.into_iter().filter(|_| random.bool())),
+            9 => terrain.stop(false),
+            10 => terrain.spends(pick(random, &["fuel", "rope"])),
+            11 => terrain.refills("fuel"),
+            12 => terrain.gives(pick(random, &["key", "map"])),
+            13 => terrain.needs("key"),
+            _ => terrain.portal(place(random, map)).forced(random.bool()),
+        };
+    }
+    terrain
+}
+
+fn obstacle(random: &mut Rng, map: &Map) -> Obstacle {
+    let (first, other) = (cell(random, map), cell(random, map));
+    let near = |from: u32, to: u32| to.clamp(from.saturating_sub(2), from + 2);
+    let far = Cell::new(near(first.row, other.row), near(first.col, other.col));
+    let corners = [first, Cell::new(first.row, far.col), far, Cell::new(far.row, first.col), first];
+    let then = pick(random, &[Then::Stay, Then::Vanish, Then::Reverse, Then::Repeat]);
+    let length = pick(random, if then == Then::Repeat { &[1, 2, 4, 5] } else { &[1, 2, 3, 4] });
+    Obstacle::along(corners.into_iter().take(length))
+        .then(then)
+        .tick(pick(random, &[0, 0, 1, 4]))
+        .ticks_per_cell(pick(random, &[1, 1, 2]))
+        .size(pick(random, &[1, 1, 1, 2]), pick(random, &[1, 1, 1, 2]))
+}
+
+fn a_move(random: &mut Rng, turns: bool, modes: bool) -> Move {
+    let mut entry = match random.u32(0..10) {
+        0 => Move::knight(),
+        1 => Move::leap((0..4).map(|_| (random.i32(-2..3), random.i32(-2..3)))),
+        2 | 3 if !turns => Move::go(Direction::ALL).cut_corners(random.bool()),
+        4 => Move::go(Direction::ORTHOGONAL.into_iter().filter(|_| chance(random, 75))),
+        _ => Move::new(),
+    };
+    let distances = [
+        1.into(),
+        1.into(),
+        2.into(),
+        (1..=3).into(),
+        (2..=4).into(),
+        Distance::Any,
+        Distance::Slide,
+    ];
+    entry = entry.distance(pick(random, &distances));
+    entry = entry
+        .ticks(pick(random, &[1, 1, 1, 0, 2, 3]))
+        .ticks_per_cell(pick(random, &[0, 0, 0, 1, 2]));
+    if let (least, most) = entry.steps()
+        && least == most
+        && chance(random, 30)
+    {
+        let starts: Vec<Tick> = (0..=most).map(|_| random.u64(0..3)).collect();
+        entry = entry.occupies(starts.into_iter().map(|start| start..start + random.u64(1..4)));
+    }
+    if chance(random, 15) {
+        entry = entry.spends("fuel");
+    }
+    if modes && random.bool() {
+        entry = entry.from_mode(pick(random, &["low", "high"]));
+    }
+    if modes { entry.to_mode(pick(random, &["low", "high"])) } else { entry }
+}
+
+fn mover(random: &mut Rng) -> Mover {
+    let mut mover = Mover::new().wait(chance(random, 65));
+    if chance(random, 12) {
+        mover = mover.size(random.u32(1..3), random.u32(1..3));
+    }
+    if chance(random, 35) {
+        let mut turns = Turns::new()
+            .right(random.u64(0..3))
+            .spin(chance(random, 75))
+            .straight(chance(random, 80));
+        turns.left = chance(random, 80).then(|| random.u64(0..3));
+        turns.back = chance(random, 30).then(|| random.u64(0..4));
+        mover = mover.turn(turns);
+    }
+    if chance(random, 25) {
+        mover = mover.momentum(pick(random, &[Momentum::Forced, Momentum::Controlled]));
+        mover.max_speed = chance(random, 30).then(|| random.u32(1..4));
+    }
+    mover
+}
+
+pub fn problem(random: &mut Rng, sides: Range<u32>) -> Problem {
+    let symbols: Vec<char> = "..............##abc".chars().collect();
+    let (rows, cols) = (random.u32(sides.clone()), random.u32(sides));
+    let map = Map::from_fn(rows, cols, |_| pick(random, &symbols)).unwrap();
+    let named: String = "abc".chars().filter(|&symbol| map.shows(symbol)).collect();
+    let mut builder = Problem::builder(map.clone())
+        .terrain(Terrain::at(&*named))
+        .terrain(Terrain::at(cell(random, &map)).gives("key"))
+        .supply("fuel", random.u64(0..4))
+        .supply("rope", 1);
+    for _ in 0..random.u32(0..4) {
+        builder = builder.terrain(terrain(random, &map));
+    }
+    for _ in 0..pick(random, &[0, 0, 0, 1, 2]) {
+        builder = builder.obstacle(obstacle(random, &map));
+    }
+    if chance(random, 15) {
+        let hazard = Hazard::at(cell(random, &map)).tick(random.u64(0..6)).every(random.u64(1..5));
+        builder =
+            builder.hazard(if random.bool() { hazard.spares(place(random, &map)) } else { hazard });
+    }
+    builder = match random.u32(0..12) {
+        0 | 1 => builder.cost(layer(random, &map, 0..5)),
+        2 => builder.opens_at(layer(random, &map, 0..12)),
+        3 | 4 => builder.closes_at(layer(random, &map, 0..16)),
+        5 => builder.opens_every(layer(random, &map, 1..5)),
+        _ => builder,
+    };
+
+    let mut mover = mover(random);
+    let mut start = Start::at(cell(random, &map)).tick(pick(random, &[0, 0, 3]));
+    let mut goal = Goal::at(cell(random, &map)).stay(chance(random, 15));
+    let modes = mover.momentum.is_none() && chance(random, 20);
+    if mover.momentum.is_none() {
+        let count = pick(random, &[0, 1, 1, 2, 3]);
+        builder = builder.moves((0..count).map(|_| a_move(random, mover.turn.is_some(), modes)));
+    }
+    if modes {
+        start = start.mode("low");
+        goal.mode = random.bool().then(|| "low".to_owned());
+        mover.rest_modes = random.bool().then(|| vec!["low".to_owned()]);
+    }
+    if mover.turn.is_some() {
+        start.facing = random.bool().then(|| pick(random, &Direction::ORTHOGONAL));
+        goal.facing = random.bool().then(|| pick(random, &Direction::ORTHOGONAL));
+    }
+    if chance(random, 15) {
+        start.at = place(random, &map);
+    }
+    if chance(random, 10) {
+        goal = goal.needs("key");
+    }
+    for _ in 0..pick(random, &[0, 0, 0, 0, 1, 2]) {
+        goal = goal.via(place(random, &map));
+    }
+    builder.mover(mover).start(start).goal(goal).build().unwrap()
+}

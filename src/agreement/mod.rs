@@ -1,0 +1,144 @@
+//! Holds the tuned engines to the reference engine on random problems, and replays every route.
+//!
+//! `TICKPATH_CASES=100` runs a hundred times as many cases.
+
+mod mixes;
+mod shapes;
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use fearless_simd::Level;
+
+use crate::compile::Compiled;
+use crate::engine::{Budget, Search, reference, wavefront};
+use crate::problem::{HORIZON, Problem, Tick};
+use crate::route::{Route, verify};
+
+/// The instruction sets that this processor can run.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lesser: [Option<Level>; 0] = [];
+    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
+}
+
+fn budget() -> Budget {
+    Budget::new(HORIZON, 400 << 20, None, None)
+}
+
+/// How many problems each kernel solved with and without a route, and how many were skipped.
+#[derive(Debug, Default)]
+struct Tally(BTreeMap<String, usize>);
+
+impl Tally {
+    fn count(&mut self, what: String) {
+        *self.0.entry(what).or_default() += 1;
+    }
+
+    /// Guards against a generator that no longer reaches a kernel.
+    #[track_caller]
+    fn expect_at_least(&self, least: usize, what: &str) {
+        assert!(
+            self.0.get(what).is_some_and(|&count| count >= least),
+            "too few of `{what}` in {self:#?}"
+        );
+    }
+
+    #[track_caller]
+    fn expect_at_most(&self, most: usize, what: &str) {
+        assert!(
+            self.0.get(what).is_none_or(|&count| count <= most * scale()),
+            "too many of `{what}` in {self:#?}"
+        );
+    }
+}
+
+fn scale() -> usize {
+    std::env::var("TICKPATH_CASES").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// The answer, after replaying the route. `None` if the search gave up.
+fn answer(problem: &Problem, label: &str, found: Search) -> Option<Option<Tick>> {
+    let Some(steps) = found.ok()? else { return Some(None) };
+    let route = Route::with_waits_joined(steps);
+    if let Err(violation) = verify(problem, &route) {
+        panic!("{label}: {violation}\n{route:?}\n{problem:?}");
+    }
+    Some(Some(route.ticks()))
+}
+
+fn compare(cases: usize, generate: impl Fn(&mut Rng) -> Problem) -> Tally {
+    let (levels, mut tally) = (levels(), Tally::default());
+    for seed in 0..cases * scale() {
+        let problem = generate(&mut Rng::with_seed(seed as u64));
+        let label = format!("seed {seed}, reference");
+        let Some(expected) = answer(&problem, &label, reference::search(&problem.0, &mut budget()))
+        else {
+            tally.count("reference gave up".to_owned());
+            continue;
+        };
+        let mut check = |name: &str, found: Search| {
+            let label = format!("seed {seed}, {name}");
+            let Some(ticks) = answer(&problem, &label, found) else {
+                return tally.count(format!("{name} gave up"));
+            };
+            assert_eq!(ticks, expected, "{label}\n{problem:?}");
+            tally
+                .count(format!("{name} {}", if ticks.is_some() { "found" } else { "unreachable" }));
+        };
+        let compiled = Compiled::new(&problem.0);
+        let plan = wavefront::Plan::new(&compiled);
+        let declined = plan.is_err();
+        if let Ok(plan) = plan {
+            check(plan.name(), plan.search(&compiled, levels[seed % levels.len()], &mut budget()));
+        }
+        if declined {
+            tally.count("wavefront declined".to_owned());
+        }
+        // The planner adds proofs of its own before and after the search.
+        assert_eq!(crate::solve(&problem).ticks(), expected, "seed {seed}, planner\n{problem:?}");
+    }
+    println!("{tally:#?}");
+    tally.expect_at_most(cases / 100, "reference gave up");
+    tally
+}
+
+fn holds_kernel(name: &str, cases: usize, generate: impl Fn(&mut Rng) -> Problem) {
+    let tally = compare(cases, generate);
+    tally.expect_at_least(cases / 5, &format!("{name} found"));
+    tally.expect_at_least(cases / 50, &format!("{name} unreachable"));
+    tally.expect_at_most(0, &format!("{name} gave up"));
+}
+
+#[test]
+fn headed_movers() {
+    holds_kernel("headed", 400, shapes::headed);
+}
+
+#[test]
+fn forced_momentum() {
+    holds_kernel("momentum", 300, shapes::momentum);
+}
+
+#[test]
+fn walkers() {
+    holds_kernel("walker", 600, shapes::walker);
+}
+
+#[test]
+fn mixes_of_all_rules() {
+    let cases = 4000;
+    let tally = compare(cases, |random| mixes::problem(random, 2..8));
+    tally.expect_at_least(cases / 8, "general found");
+    tally.expect_at_least(cases / 8, "general unreachable");
+    tally.expect_at_most(0, "general gave up");
+    tally.expect_at_most(cases / 4, "wavefront declined");
+}
+
+#[test]
+fn mixes_across_tile_edges() {
+    compare(250, |random| mixes::problem(random, 7..19)).expect_at_least(30, "general found");
+}

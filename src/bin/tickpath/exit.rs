@@ -1,0 +1,62 @@
+//! Exit codes, and the messages that go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Success = 0,
+    /// It is proved that there is no route, or the route is illegal.
+    No = 1,
+    BadInput = 2,
+    GaveUp = 3,
+    Unsupported = 4,
+}
+
+pub enum Failure {
+    Said(Exit, String),
+    /// Whoever read the output has seen enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn bad_input(message: impl Display) -> Self {
+        Self::Said(Exit::BadInput, message.to_string())
+    }
+
+    pub fn report(self) -> Exit {
+        match self {
+            Self::Said(exit, message) => {
+                say("error", AnsiColor::Red, &message);
+                exit
+            }
+            Self::ClosedPipe => Exit::Success,
+        }
+    }
+}
+
+/// For errors in writing the result.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::bad_input(format!("cannot write the result: {error}")),
+        }
+    }
+}
+
+pub fn warn(message: &str) {
+    say("warning", AnsiColor::Yellow, message);
+}
+
+pub fn inform(label: &str, message: &str) {
+    say(label, AnsiColor::Cyan, message);
+}
+
+fn say(label: &str, colour: AnsiColor, message: &str) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    // With standard error gone, there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+}

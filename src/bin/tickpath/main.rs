@@ -1,0 +1,33 @@
+//! The `tickpath` program.
+
+mod args;
+mod exit;
+mod input;
+mod judge;
+mod search;
+mod solve;
+mod table;
+mod verify;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command};
+use exit::{Exit, Failure};
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let exit = match command {
+        Command::Judge(args) => judge::run(&args, &mut out),
+        Command::Solve(args) => solve::run(&args, &mut out),
+        Command::Verify(args) => verify::run(&args, &mut out),
+    };
+    let flushed = exit.and_then(|exit| Ok(out.flush().map(|()| exit)?));
+    ExitCode::from(flushed.unwrap_or_else(Failure::report) as u8)
+}
+
+/// What a command comes back with.
+type Finished = Result<Exit, Failure>;

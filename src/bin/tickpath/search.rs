@@ -1,0 +1,49 @@
+//! Runs a search as the flags ask.
+
+use sysinfo::{MemoryRefreshKind, System};
+use tickpath::{Engine, Options, Outcome, Problem};
+
+use crate::args::{EngineName, SearchArgs};
+use crate::exit::{Exit, Failure, inform};
+
+impl SearchArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().engine(match self.engine {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Reference => Engine::Reference,
+            EngineName::Wavefront => Engine::Wavefront,
+        });
+        if let Some(tick) = self.max_ticks {
+            options = options.max_ticks(tick);
+        }
+        // Half, because a table that grows holds its old and its new memory for a moment.
+        if let Some(bytes) =
+            self.max_memory.map(|size| size.as_u64()).or_else(|| Some(free_memory()? / 2))
+        {
+            options = options.max_memory(bytes);
+        }
+        self.timeout.into_iter().fold(options, Options::timeout)
+    }
+
+    pub fn run(&self, problem: &Problem, options: &Options) -> Result<Outcome, Failure> {
+        let report = tickpath::solve_with(problem, options);
+        let report = report.map_err(|error| Failure::Said(Exit::Unsupported, error.to_string()))?;
+        if self.stats {
+            let (engine, preparation, search) = (report.engine, report.preparation, report.search);
+            inform(
+                "stats",
+                &format!("engine {engine}, preparation {preparation:.1?}, search {search:.1?}"),
+            );
+        }
+        Ok(report.outcome)
+    }
+}
+
+/// What the machine, or the container, can still give.
+fn free_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let in_container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    in_container.into_iter().chain([system.available_memory()]).filter(|&bytes| bytes > 0).min()
+}

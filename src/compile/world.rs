@@ -1,0 +1,243 @@
+//! Which cells are free when, and what entering them costs and does.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::bars::{Bar, Timeline};
+use super::erosion::erode;
+use super::hazards::Spread;
+use super::inventory::{Pack, Packs, Stores};
+use super::kinds::{Kind, Places, sort_cells};
+use super::tiles::{Mask, Tiling, each_bit};
+use super::traffic::{Visits, visits};
+use crate::problem::{
+    Cell, Definition, Layers, NEVER, Numbers, Size, Tick, common_period, layer_value,
+};
+
+pub(crate) struct World {
+    pub size: Size,
+    pub tiling: Tiling,
+    pub kinds: Vec<Kind>,
+    pub kind_of: Arc<Numbers>,
+    pub layers: Layers,
+    /// The cells whose rules count for one position. Walls are folded into `no_room`, so where
+    /// there is nothing else this is one cell, however large the mover is.
+    pub body: Size,
+    /// Each hazard as it is before it breaks out.
+    pub hazards: Vec<Spread>,
+    pub traffic: FxHashMap<usize, Visits>,
+    /// For each place that portals lead to, the cells of it on which the mover fits.
+    pub portal_ends: Vec<Vec<Cell>>,
+    pub(super) floor: OnceLock<Mask>,
+    /// When the first hazard reaches each cell. Engines that spread hazards themselves never ask.
+    engulfed_at: OnceLock<Vec<Tick>>,
+}
+
+impl World {
+    pub fn new(problem: &Definition, stores: &Stores) -> Self {
+        let size = problem.map.size;
+        let places = Places::of(problem);
+        let (mut kinds, mut kind_of) = sort_cells(problem, &places, stores);
+        let only_walls = kinds.iter().all(|kind| kind.is_plain() && kind.closes_at == NEVER)
+            && problem.layers.named().next().is_none()
+            && problem.hazards.is_empty()
+            && problem.obstacles.is_empty();
+        if problem.mover.size != Size::ONE {
+            kind_of = Arc::new(erode(&mut kinds, &kind_of, size, problem.mover.size));
+        }
+        let mut world = Self {
+            size,
+            tiling: Tiling::new(size),
+            kinds,
+            kind_of,
+            layers: problem.layers.clone(),
+            body: if only_walls { Size::ONE } else { problem.mover.size },
+            hazards: Vec::new(),
+            traffic: visits(&problem.obstacles, size),
+            portal_ends: Vec::new(),
+            floor: OnceLock::new(),
+            engulfed_at: OnceLock::new(),
+        };
+        for (number, hazard) in (0..).zip(&problem.hazards) {
+            let fuel = world.mask_of_kinds(|kind| !kind.wall && !kind.spared_by.contains(&number));
+            let sources = hazard.at.cells(&problem.map);
+            world.hazards.push(Spread::new(
+                &world.tiling,
+                sources,
+                fuel,
+                hazard.tick,
+                hazard.every,
+            ));
+        }
+        for place in places.portal_ends {
+            let ends = place.cells(&problem.map).into_iter().filter(|&at| world.fits(at)).collect();
+            world.portal_ends.push(ends);
+        }
+        world
+    }
+
+    #[inline]
+    pub fn kind(&self, cell: Cell) -> &Kind {
+        &self.kinds[self.kind_of.get(self.size.index(cell)) as usize]
+    }
+
+    /// Whether the mover, at this position, is on the map and in no wall.
+    #[inline]
+    pub fn fits(&self, at: Cell) -> bool {
+        self.size.contains(at) && !self.kind(at).no_room
+    }
+
+    /// The cells under the mover at a position where it fits.
+    #[inline]
+    pub fn cells_under(&self, at: Cell) -> impl Iterator<Item = Cell> + Clone + use<> {
+        self.body.covered_from(at)
+    }
+
+    #[inline]
+    pub fn kinds_under(&self, at: Cell) -> impl Iterator<Item = &Kind> + Clone {
+        self.cells_under(at).map(|cell| self.kind(cell))
+    }
+
+    /// The ticks for which entering this position holds the mover.
+    #[inline]
+    pub fn cost(&self, at: Cell) -> Tick {
+        let cost = |cell| {
+            let from_layer = layer_value(&self.layers.cost, self.size.index(cell));
+            self.kind(cell).cost.saturating_add(from_layer.unwrap_or(0))
+        };
+        self.cells_under(at).map(cost).max().unwrap_or(0)
+    }
+
+    /// When the cell's kind or a layer closes it for good, or [`NEVER`].
+    #[inline]
+    pub fn scheduled_closing(&self, cell: Cell) -> Tick {
+        let from_layer = layer_value(&self.layers.closes_at, self.size.index(cell));
+        self.kind(cell).closes_at.min(from_layer.unwrap_or(NEVER))
+    }
+
+    /// When the cell closes for good, hazards included, or [`NEVER`].
+    #[inline]
+    pub fn closes_at(&self, cell: Cell) -> Tick {
+        let engulfed =
+            if self.hazards.is_empty() { NEVER } else { self.engulfed_at()[self.size.index(cell)] };
+        self.scheduled_closing(cell).min(engulfed)
+    }
+
+    fn engulfed_at(&self) -> &[Tick] {
+        self.engulfed_at.get_or_init(|| {
+            let mut ticks = vec![NEVER; self.size.area()];
+            for mut hazard in self.hazards.iter().cloned() {
+                while hazard.next_tick != NEVER {
+                    let tick = hazard.next_tick;
+                    hazard.advance(|tile, bits| {
+                        for index in
+                            each_bit(bits).map(|bit| self.size.index(self.tiling.cell(tile, bit)))
+                        {
+                            ticks[index] = ticks[index].min(tick);
+                        }
+                    });
+                }
+            }
+            ticks
+        })
+    }
+
+    /// Reports everything that ever keeps the mover from being at this position.
+    #[inline]
+    pub fn each_bar<'w>(&'w self, at: Cell, mut report: impl FnMut(Bar<'w>)) {
+        for cell in self.cells_under(at) {
+            let index = self.size.index(cell);
+            let closes = self.closes_at(cell);
+            if closes != NEVER {
+                report(Bar::From(closes));
+            }
+            if let Some(opens @ 1..) = layer_value(&self.layers.opens_at, index) {
+                report(Bar::Before(opens));
+            }
+            if let Some(period @ 2..) = layer_value(&self.layers.opens_every, index) {
+                report(Bar::OffBeat(period));
+            }
+            let visited = self.traffic.get(&index).into_iter().flat_map(|visits| &visits.present);
+            self.kind(cell)
+                .timelines
+                .iter()
+                .chain(visited)
+                .for_each(|line| report(Bar::Timeline(line)));
+        }
+    }
+
+    /// The first tick from `tick` on at which the mover cannot be at this position, or [`NEVER`].
+    pub fn next_blocked(&self, at: Cell, tick: Tick) -> Tick {
+        let mut next = NEVER;
+        self.each_bar(at, |bar| next = next.min(bar.next_barred(tick)));
+        next
+    }
+
+    /// The first tick from which the position is free for ever, or [`NEVER`].
+    pub fn free_for_good_from(&self, at: Cell) -> Tick {
+        let mut from = 0;
+        self.each_bar(at, |bar| from = from.max(bar.clear_for_good_from()));
+        from
+    }
+
+    /// Whether the mover may wait and turn at this position.
+    #[inline]
+    pub fn allows_stop(&self, at: Cell) -> bool {
+        self.kinds_under(at).all(|kind| kind.stop)
+    }
+
+    pub fn pick_up(&self, packs: &mut Packs<'_>, pack: Pack, at: Cell) -> Pack {
+        packs.apply_all(pack, self.kinds_under(at).flat_map(|kind| &kind.gives)).unwrap_or(pack)
+    }
+
+    fn timelines(&self) -> impl Iterator<Item = &Timeline> {
+        let of_kinds = self.kinds.iter().flat_map(|kind| kind.timelines.iter().chain(&kind.gates));
+        let of_traffic = self
+            .traffic
+            .values()
+            .flat_map(|cell| cell.oncoming.iter().flatten().chain(&cell.present));
+        of_kinds.chain(of_traffic)
+    }
+
+    /// Whether nothing ever opens. Then arriving earlier is never worse.
+    pub fn only_closes(&self) -> bool {
+        self.layers.opens_at.is_none()
+            && self.layers.opens_every.is_none()
+            && self.timelines().all(|timeline| timeline.closing_tick().is_some())
+    }
+
+    /// A tick from which nothing opens except in step with a period, and that period.
+    ///
+    /// From then on, whatever is possible a period later is possible now.
+    pub fn rhythm(&self) -> (Tick, Tick) {
+        let opened = self.layers.opens_at.as_ref().and_then(|layer| layer.max());
+        let settled = self.timelines().map(Timeline::last_one_off_opening).chain(opened);
+        let mut period =
+            self.timelines().filter_map(|line| line.barred.period).fold(1, common_period);
+        for beat in self.layers.opens_every.iter().flat_map(|layer| layer.values()) {
+            if period == NEVER {
+                break;
+            }
+            if !period.is_multiple_of(beat) {
+                period = common_period(period, beat);
+            }
+        }
+        (settled.max().unwrap_or(0), period)
+    }
+
+    /// Whether a position has no rule but walls and closing for good.
+    pub fn is_plain(&self) -> bool {
+        self.layers.cost.is_none()
+            && self.kinds.iter().all(|kind| kind.cost == 0)
+            && self.is_plain_but_for_cost()
+    }
+
+    pub fn is_plain_but_for_cost(&self) -> bool {
+        self.body == Size::ONE
+            && self.traffic.is_empty()
+            && self.layers.opens_at.is_none()
+            && self.layers.opens_every.is_none()
+            && self.kinds.iter().all(Kind::is_plain_but_for_cost)
+    }
+}

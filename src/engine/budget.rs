@@ -1,0 +1,79 @@
+//! The limits of one search.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use crate::problem::Tick;
+
+/// The limit that ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Ticks,
+    Memory,
+    Time,
+    Cancelled,
+}
+
+pub(crate) struct Budget {
+    /// No later arrival is wanted.
+    pub last_tick: Tick,
+    bytes: usize,
+    deadline: Option<Instant>,
+    cancelled: Option<Arc<AtomicBool>>,
+    /// The work left until the next look at the clock and at memory.
+    fuel: usize,
+}
+
+impl Budget {
+    const WORK_BETWEEN_LOOKS: usize = 2048;
+
+    pub fn new(
+        last_tick: Tick,
+        bytes: usize,
+        deadline: Option<Instant>,
+        cancelled: Option<Arc<AtomicBool>>,
+    ) -> Self {
+        Self { last_tick, bytes, deadline, cancelled, fuel: 0 }
+    }
+
+    /// To be asked before a large allocation.
+    pub fn afford(&self, bytes: usize) -> Result<(), Stop> {
+        if bytes > self.bytes { Err(Stop::Memory) } else { Ok(()) }
+    }
+
+    /// Accounts for `work` states expanded at `tick`. `bytes` is what the search holds.
+    #[inline]
+    pub fn spend(
+        &mut self,
+        tick: Tick,
+        work: usize,
+        bytes: impl FnOnce() -> usize,
+    ) -> Result<(), Stop> {
+        if tick > self.last_tick {
+            return Err(Stop::Ticks);
+        }
+        if work < self.fuel {
+            self.fuel -= work + 1;
+            return Ok(());
+        }
+        self.look(bytes())
+    }
+
+    #[cold]
+    fn look(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.fuel = Self::WORK_BETWEEN_LOOKS;
+        if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Stop::Cancelled);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Stop::Time);
+        }
+        self.afford(bytes)
+    }
+}
+
+/// The memory that a vector holds.
+pub(super) fn bytes_of<T>(values: &Vec<T>) -> usize {
+    values.capacity() * size_of::<T>()
+}

@@ -1,0 +1,78 @@
+//! A queue of things by tick.
+
+use std::collections::BTreeMap;
+
+use crate::problem::Tick;
+
+/// A ring of buckets for the near future, and a tree for the rest. Time only moves forward.
+pub(super) struct Calendar<T> {
+    now: Tick,
+    ring: Vec<Vec<T>>,
+    /// A bit for each bucket that holds something.
+    filled: Vec<u64>,
+    far: BTreeMap<Tick, Vec<T>>,
+    len: usize,
+}
+
+impl<T> Calendar<T> {
+    /// Anything within `near` ticks of the present is filed in constant time.
+    pub fn new(now: Tick, near: usize) -> Self {
+        let buckets = near.next_power_of_two().max(64);
+        let ring = std::iter::repeat_with(Vec::new).take(buckets).collect();
+        Self { now, ring, filled: vec![0; buckets / 64], far: BTreeMap::new(), len: 0 }
+    }
+
+    #[inline]
+    fn bucket(&self, tick: Tick) -> usize {
+        tick as usize & (self.ring.len() - 1)
+    }
+
+    /// `tick` must not lie before the last one taken.
+    #[inline]
+    pub fn push(&mut self, tick: Tick, item: T) {
+        self.len += 1;
+        if tick - self.now < self.ring.len() as u64 {
+            let bucket = self.bucket(tick);
+            self.ring[bucket].push(item);
+            self.filled[bucket / 64] |= 1 << (bucket % 64);
+        } else {
+            self.far.entry(tick).or_default().push(item);
+        }
+    }
+
+    /// The earliest tick at which something is due.
+    #[inline]
+    pub fn next_tick(&self) -> Option<Tick> {
+        if self.len == 0 {
+            return None;
+        }
+        let mut near = None;
+        let mut tick = self.now;
+        while near.is_none() && tick < self.now + self.ring.len() as u64 {
+            let bucket = self.bucket(tick);
+            let ahead = self.filled[bucket / 64] >> (bucket % 64);
+            near = (ahead != 0).then(|| tick + u64::from(ahead.trailing_zeros()));
+            tick += 64 - bucket as u64 % 64;
+        }
+        near.into_iter().chain(self.far.first_key_value().map(|(&tick, _)| tick)).min()
+    }
+
+    /// Replaces `due` by what is due at `tick`. Nothing earlier may be left.
+    #[inline]
+    pub fn take(&mut self, tick: Tick, due: &mut Vec<T>) {
+        self.now = tick;
+        due.clear();
+        let bucket = self.bucket(tick);
+        std::mem::swap(due, &mut self.ring[bucket]);
+        self.filled[bucket / 64] &= !(1 << (bucket % 64));
+        if let Some(entry) = self.far.first_entry().filter(|entry| *entry.key() == tick) {
+            due.append(&mut entry.remove());
+        }
+        self.len -= due.len();
+    }
+
+    /// Roughly the memory held, with room for buckets that have grown.
+    pub fn bytes(&self) -> usize {
+        2 * self.len * size_of::<T>() + self.far.len() * (64 + 4 * size_of::<T>())
+    }
+}

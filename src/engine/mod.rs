@@ -1,0 +1,14 @@
+//! The searches. Each returns the steps of a fastest route, proves that there is none, or stops.
+
+mod budget;
+mod calendar;
+pub(crate) mod cutoff;
+pub(crate) mod reference;
+pub(crate) mod wavefront;
+
+pub(crate) use budget::{Budget, Stop};
+
+use crate::route::Step;
+
+/// `Ok(None)` is a proof that there is no route.
+pub(crate) type Search = Result<Option<Vec<Step>>, Stop>;

@@ -1,0 +1,250 @@
+//! The kernel for single orthogonal steps, with a layer of bitboards for each inventory.
+//!
+//! The wave *touches* a cell when a neighbour is first reached. On a plain cell that is the
+//! arrival. A special cell is booked in a calendar for its next opening, in the layer that
+//! entering it leads to.
+
+mod plan;
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, Goals};
+use super::frontier::{Batch, Frontier, Sender};
+use crate::compile::{Compiled, Mask, each_bit, neighbours_inside, spill};
+use crate::engine::calendar::Calendar;
+use crate::engine::{Budget, Search, Stop};
+use crate::problem::{Cell, Direction, NEVER, Tick};
+use crate::route::{Action, Step};
+pub(crate) use plan::Plan;
+
+/// One tile in one layer.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// The cells that may be entered and have not been touched.
+    untouched: u64,
+    /// Two bit planes: the direction of the step that touched each cell.
+    vertical: u64,
+    south_or_east: u64,
+}
+
+struct Wave<'a> {
+    compiled: &'a Compiled,
+    plan: &'a Plan<'a>,
+    /// Tile by tile, each with `1 << layer_bits` layers.
+    slots: Vec<Slot>,
+    layer_bits: u32,
+    /// For a cell and a layer that can be arrived in from several layers, the first of those.
+    sources: FxHashMap<(Cell, usize), usize>,
+}
+
+pub(super) fn search(compiled: &Compiled, plan: &Plan<'_>, budget: &mut Budget) -> Search {
+    let world = &compiled.world;
+    let layer_bits = plan.layers.len().next_power_of_two().ilog2();
+    let count = world.tiling.len() << layer_bits;
+    budget.afford(count * (size_of::<Slot>() + 4))?;
+    if count > i32::MAX as usize {
+        return Err(Stop::Memory);
+    }
+    let mut slots = vec![Slot::default(); count];
+    let mut masks: FxHashMap<Vec<bool>, Mask> = FxHashMap::default();
+    for (number, layer) in plan.layers.iter().enumerate() {
+        let enterable = world
+            .kinds
+            .iter()
+            .zip(&layer.after)
+            .map(|(kind, after)| !kind.no_room && after.is_some());
+        let mask = if layer.after.iter().all(Option::is_some) {
+            world.floor()
+        } else {
+            masks
+                .entry(enterable.collect())
+                .or_insert_with_key(|kinds| world.mask_of_kind_numbers(kinds))
+        };
+        slots
+            .chunks_exact_mut(1 << layer_bits)
+            .zip(mask)
+            .for_each(|(slots, &mask)| slots[number].untouched = mask);
+    }
+    let mut wave = Wave { compiled, plan, slots, layer_bits, sources: FxHashMap::default() };
+    Ok(wave.sweep(budget)?.map(|(at, layer)| wave.route_to(at, layer)))
+}
+
+impl Wave<'_> {
+    fn sweep(&mut self, budget: &mut Budget) -> Result<Option<(Cell, usize)>, Stop> {
+        let (compiled, plan, layer_bits) = (self.compiled, self.plan, self.layer_bits);
+        let tiling = &compiled.world.tiling;
+        let offsets = tiling.neighbour_offsets().map(|offset| offset << layer_bits);
+        let layer_of = |slot: usize| slot & ((1 << layer_bits) - 1);
+        let has_supplies = plan.layers.iter().any(|layer| !layer.richer.is_empty());
+        let goals = Goals::new(compiled);
+        let mut board = Board::new(compiled);
+        let mut frontier = Frontier::<u64>::new(self.slots.len());
+        let mut batch = Batch::new();
+        let mut tick = compiled.start_tick;
+        let mut bookings = Calendar::<(usize, u64)>::new(tick, 64);
+        let (mut specials, mut arrivals) = (Vec::new(), Vec::new());
+        for (&start, &layer) in compiled.starts.iter().zip(&plan.start_layers) {
+            let (tile, bit) = tiling.locate(start);
+            self.slots[tile << layer_bits | layer].untouched &= !bit;
+            bookings.push(tick, (tile << layer_bits | layer, bit));
+        }
+
+        loop {
+            frontier.take(&mut batch);
+            board.advance(tick);
+            let free = &board.free[..];
+            specials.resize(specials.len().max(batch.len()), (0, 0));
+            let mut special_count = 0;
+            for (slot, bits) in batch.iter_mut() {
+                let tile = slot >> layer_bits;
+                *bits &= free[tile];
+                if has_supplies {
+                    // Whoever was here no later, with more left, can do all that this one can.
+                    for richer in &plan.layers[layer_of(slot)].richer {
+                        *bits &= self.slots[tile << layer_bits | richer].untouched;
+                    }
+                }
+                let special = *bits & plan.special[tile];
+                *bits ^= special;
+                specials[special_count] = (slot, special);
+                special_count += usize::from(special != 0);
+            }
+            for &(slot, bits) in &specials[..special_count] {
+                self.book(slot, bits, tick, &mut bookings);
+            }
+            bookings.take(tick, &mut arrivals);
+            budget.spend(tick, batch.len() + arrivals.len(), || {
+                bookings.bytes() + self.sources.len() * 32
+            })?;
+
+            let mut next = frontier.sender(5 * (batch.len() + arrivals.len()));
+            let goal_among = |slot: usize, bits: u64| {
+                let hits = bits & goals.in_tile(slot >> layer_bits);
+                let found = hits != 0 && plan.layers[layer_of(slot)].is_complete;
+                found.then(|| {
+                    (tiling.cell(slot >> layer_bits, hits.trailing_zeros()), layer_of(slot))
+                })
+            };
+            for (slot, bits) in batch.drain() {
+                if let Some(found) = goal_among(slot, bits) {
+                    return Ok(Some(found));
+                }
+                spread(&mut self.slots, &mut next, offsets, slot, bits, |_| u64::MAX);
+            }
+            for &(slot, bits) in &arrivals {
+                if let Some(found) = goal_among(slot, bits) {
+                    return Ok(Some(found));
+                }
+                let fenced = u64::from(bits & plan.fenced[slot >> layer_bits] != 0).wrapping_neg();
+                spread(&mut self.slots, &mut next, offsets, slot, bits, |to| {
+                    !(plan.choosy[to >> layer_bits] & fenced)
+                });
+            }
+            drop(next);
+            tick = match (frontier.is_empty(), bookings.next_tick()) {
+                (false, _) => tick + 1,
+                (true, Some(due)) => due,
+                (true, None) => return Ok(None),
+            };
+        }
+    }
+
+    /// Books the arrivals on special cells that were touched at `tick`.
+    #[inline]
+    fn book(&mut self, slot: usize, bits: u64, tick: Tick, bookings: &mut Calendar<(usize, u64)>) {
+        let world = &self.compiled.world;
+        let tile = slot >> self.layer_bits;
+        let layer = slot - (tile << self.layer_bits);
+        for bit in each_bit(bits) {
+            let cell = world.tiling.cell(tile, bit);
+            let index = world.size.index(cell);
+            let kind = world.kind_of.get(index) as usize;
+            let arrival = self.plan.next_entry(world, index, kind, tick);
+            let Some(after) = self.plan.layers[layer].after[kind].filter(|_| arrival != NEVER)
+            else {
+                continue;
+            };
+            if world.kinds[kind].enriches() {
+                self.sources.entry((cell, after.into())).or_insert(layer);
+            }
+            bookings.push(arrival, (slot - layer + usize::from(after), 1 << bit));
+        }
+    }
+
+    /// Follows the directions back to a start, then works out the ticks forwards.
+    fn route_to(&self, mut at: Cell, mut layer: usize) -> Vec<Step> {
+        let (compiled, plan, world) = (self.compiled, self.plan, &self.compiled.world);
+        let is_start = |at: Cell, layer: usize| {
+            compiled.starts.binary_search(&at).is_ok_and(|start| plan.start_layers[start] == layer)
+        };
+        let mut directions = Vec::new();
+        while !is_start(at, layer) {
+            let (tile, bit) = world.tiling.locate(at);
+            if plan.special[tile] & bit != 0 {
+                layer = self.layer_before(at, layer);
+            }
+            let slot = &self.slots[tile << self.layer_bits | layer];
+            let direction = match (slot.vertical & bit != 0, slot.south_or_east & bit != 0) {
+                (true, false) => Direction::North,
+                (false, true) => Direction::East,
+                (true, true) => Direction::South,
+                (false, false) => Direction::West,
+            };
+            directions.push(direction);
+            at = at.shifted(direction.offset().times(-1));
+        }
+
+        let mut tick = compiled.start_tick;
+        let mut steps = Vec::with_capacity(directions.len() + directions.len() / 8 + 1);
+        steps.push(compiled.step(Action::Start, tick, at, 0));
+        for stride in directions.into_iter().rev().map(|direction| plan.strides[direction as usize])
+        {
+            let to = at.shifted(stride.step);
+            let index = world.size.index(to);
+            let arrival =
+                plan.next_entry(world, index, world.kind_of.get(index) as usize, tick + 1);
+            if arrival > tick + 1 {
+                steps.push(compiled.step(Action::Wait, arrival - 1, at, 0));
+            }
+            steps.push(compiled.move_step(stride, arrival, at, to));
+            (tick, at) = (arrival, to);
+        }
+        steps
+    }
+
+    /// The layer from which the first arrival on a special cell in `layer` was booked.
+    fn layer_before(&self, at: Cell, layer: usize) -> usize {
+        let world = &self.compiled.world;
+        let kind = world.kind_of.get(world.size.index(at)) as usize;
+        // Spending alone leads to each layer from just one other.
+        let spent_from =
+            || self.plan.layers.iter().position(|other| other.after[kind] == Some(layer as u16));
+        self.sources.get(&(at, layer)).copied().or_else(spent_from).unwrap_or(layer)
+    }
+}
+
+/// Touches the neighbours of some cells, where `allowed` says that they may be entered from these.
+#[inline(always)]
+fn spread(
+    slots: &mut [Slot],
+    next: &mut Sender<'_, u64>,
+    offsets: [isize; 4],
+    slot: usize,
+    bits: u64,
+    allowed: impl Fn(usize) -> u64,
+) {
+    let mut touch = |to: usize, [north, east, south, west]: [u64; 4]| {
+        let target = &mut slots[to];
+        let new = (north | east | south | west) & target.untouched & allowed(to);
+        target.untouched ^= new;
+        target.vertical |= (north | south) & new;
+        target.south_or_east |= (south | (east & !north)) & new;
+        *next.to(to, new != 0) |= new;
+    };
+    touch(slot, neighbours_inside(bits));
+    let [north, east, south, west] = spill(bits);
+    touch(slot.wrapping_add_signed(offsets[0]), [north, 0, 0, 0]);
+    touch(slot.wrapping_add_signed(offsets[1]), [0, east, 0, 0]);
+    touch(slot.wrapping_add_signed(offsets[2]), [0, 0, south, 0]);
+    touch(slot.wrapping_add_signed(offsets[3]), [0, 0, 0, west]);
+}

@@ -1,0 +1,196 @@
+//! Decides whether the walker kernel is exact for a problem, and prepares its masks.
+
+use crate::compile::{
+    Bar, Compiled, Kind, Mask, Pack, Packs, Stride, Test, World, neighbours_inside, spill,
+};
+use crate::problem::{Cell, NEVER, Size, Tick, layer_value};
+
+const MOST_LAYERS: u64 = 256;
+const MOST_RULED_KINDS: usize = 256;
+
+pub(crate) struct Plan<'c> {
+    /// By direction.
+    pub strides: [&'c Stride; 4],
+    /// One for each inventory that the mover can have.
+    pub layers: Vec<Layer>,
+    /// By start cell.
+    pub start_layers: Vec<usize>,
+    /// The cells whose entry takes more than being free: it is timed, or changes the inventory.
+    pub special: Mask,
+    /// The cells that may not be entered from a fenced-off one, and the fenced-off cells.
+    pub choosy: Mask,
+    pub fenced: Mask,
+    /// By kind, the one test of entering it.
+    tests: Vec<Option<Test<'c>>>,
+}
+
+pub(crate) struct Layer {
+    pub is_complete: bool,
+    /// By kind, the layer after entering it, if that is legal.
+    pub after: Vec<Option<u16>>,
+    /// The layers that differ only by having more supplies.
+    pub richer: Vec<usize>,
+}
+
+impl<'c> Plan<'c> {
+    pub fn new(compiled: &'c Compiled) -> Option<Self> {
+        let Compiled { world, table, stores, .. } = compiled;
+        let [pose] = &table.poses[..] else { return None };
+        let [a, b, c, d] = &pose.strides[..] else { return None };
+        let mut strides = [a, b, c, d];
+        strides.sort_by_key(|stride| stride.direction);
+        let steps_once = |lane: usize| {
+            strides[lane].is_simple()
+                && strides[lane].most == 1
+                && strides[lane].direction.is_some_and(|way| way as usize == lane)
+        };
+        let suits = |kind: &Kind| {
+            kind.cost == 0
+                && kind.exits == u8::MAX
+                && !kind.has_portal()
+                && kind.timelines.len() + kind.gates.len() <= 1
+        };
+        let fits = (0..4).all(steps_once)
+            && pose.is_final
+            && pose.turns.is_empty()
+            && world.body == Size::ONE
+            && world.traffic.is_empty()
+            && world.layers.cost.is_none()
+            && world.kinds.iter().all(suits)
+            && stores.variety() <= MOST_LAYERS
+            && (stores.variety() == 1 || world.kinds.len() <= MOST_RULED_KINDS);
+        if !fits {
+            return None;
+        }
+
+        let tests: Vec<_> = world.kinds.iter().map(entry_test).collect();
+        let (choosy, fenced) = fences(world)?;
+        let timed = timed_cells(world)?;
+        let is_special = |kind: &Kind| kind.touches_inventory() || !kind.regions.is_empty();
+        let mut special = world.mask_of_kinds(is_special);
+        if let Some(timed) = &timed {
+            let closes = world.has_closings() || !world.hazards.is_empty();
+            let lasts = |&goal: &Cell| matches!(world.free_for_good_from(goal), 0 | NEVER);
+            if pose.after_wait.is_none()
+                || closes
+                || (compiled.must_stay && !compiled.goals.iter().all(lasts))
+            {
+                return None;
+            }
+            if !can_always_wait_before(world, timed, &choosy, &fenced) {
+                return None;
+            }
+            special.iter_mut().zip(timed).for_each(|(special, timed)| *special |= timed);
+        }
+        let (layers, start_layers) = layers(compiled);
+        Some(Self { strides, layers, start_layers, special, choosy, fenced, tests })
+    }
+
+    /// The first tick from `tick` on at which a step into the cell can end, or [`NEVER`].
+    #[inline]
+    pub fn next_entry(&self, world: &World, index: usize, kind: usize, tick: Tick) -> Tick {
+        if let Some(test) = &self.tests[kind] {
+            return test.next_pass(tick - 1).saturating_add(1);
+        }
+        let opens =
+            layer_value(&world.layers.opens_at, index).map_or(tick, |opens| opens.max(tick));
+        layer_value(&world.layers.opens_every, index)
+            .map_or(opens, |period| opens.next_multiple_of(period))
+    }
+}
+
+fn entry_test(kind: &Kind) -> Option<Test<'_>> {
+    let on_arrival = kind.timelines.iter().map(|line| (line, 1));
+    let (line, offset) = on_arrival.chain(kind.gates.iter().map(|gate| (gate, 0))).next()?;
+    Some(Test { bar: Bar::Timeline(line), first: offset, last: offset })
+}
+
+/// The cells that have `not_from`, and the region that it names. `None` if there are several.
+fn fences(world: &World) -> Option<(Mask, Mask)> {
+    if world.kinds.iter().flat_map(|kind| &kind.regions).any(|&region| region > 0) {
+        return None;
+    }
+    let choosy = world.mask_of_kinds(|kind| !kind.not_from.is_empty());
+    let same = world.kinds.iter().all(|kind| kind.not_from.is_empty() == kind.regions.is_empty());
+    let fenced =
+        if same { choosy.clone() } else { world.mask_of_kinds(|kind| !kind.regions.is_empty()) };
+    Some((choosy, fenced))
+}
+
+/// The cells that can be entered only at some ticks, if there may be any.
+/// The outer `None` is for a cell with both a timetable and a layer, which may never agree.
+fn timed_cells(world: &World) -> Option<Option<Mask>> {
+    let is_timed = |kind: &Kind| !(kind.timelines.is_empty() && kind.gates.is_empty());
+    let layers = [&world.layers.opens_at, &world.layers.opens_every];
+    if !world.kinds.iter().any(is_timed) && layers.iter().all(|layer| layer.is_none()) {
+        return Some(None);
+    }
+    let mut timed = world.tiling.empty();
+    layers.into_iter().for_each(|layer| world.add_layer(&mut timed, layer, 0..=NEVER));
+    let mut both = 0;
+    for (timed, by_kind) in timed.iter_mut().zip(world.mask_of_kinds(is_timed)) {
+        both |= *timed & by_kind;
+        *timed |= by_kind;
+    }
+    (both == 0).then_some(Some(timed))
+}
+
+/// Whether every step into a timed cell leaves from one where the mover can wait for ever.
+///
+/// Then the earliest arrival is the best one everywhere: even on a cell that soon shuts, since
+/// all that follows it is open at any time. No tick-by-tick walk through the periods is needed.
+fn can_always_wait_before(world: &World, timed: &Mask, choosy: &Mask, fenced: &Mask) -> bool {
+    if (0..timed.len()).all(|tile| timed[tile] & !(choosy[tile] & fenced[tile]) == 0)
+        && world.kinds.iter().all(|kind| kind.stop || !kind.regions.is_empty())
+    {
+        return true;
+    }
+    let shuts_again = |kind: &Kind| {
+        kind.timelines.iter().any(|line| {
+            let bar = Bar::Timeline(line);
+            bar.next_barred(bar.next_clear(0)) != NEVER
+        })
+    };
+    let mut brief = world.mask_of_kinds(|kind| !kind.stop || shuts_again(kind));
+    world.add_layer(&mut brief, &world.layers.opens_every, 2..=NEVER);
+    let offsets = world.tiling.neighbour_offsets();
+    let steps_into = |tile: usize, from: u64, target: &dyn Fn(usize) -> u64| {
+        from != 0
+            && (0..4).any(|side| {
+                neighbours_inside(from)[side] & target(tile) != 0
+                    || spill(from)[side] & target(tile.wrapping_add_signed(offsets[side])) != 0
+            })
+    };
+    !(0..brief.len()).any(|tile| {
+        steps_into(tile, brief[tile] & !fenced[tile], &|to| timed[to])
+            || steps_into(tile, brief[tile], &|to| timed[to] & !choosy[to])
+    })
+}
+
+/// Every inventory that entering cells can lead to, and those of the start cells.
+fn layers(compiled: &Compiled) -> (Vec<Layer>, Vec<usize>) {
+    let mut packs = Packs::new(&compiled.stores);
+    let starts = compiled
+        .starts
+        .iter()
+        .map(|&at| compiled.starting_pack(&mut packs, at).0 as usize)
+        .collect();
+    let mut afters: Vec<Vec<Option<u16>>> = Vec::new();
+    while afters.len() < packs.len() {
+        let pack = Pack(afters.len() as u32);
+        let enter = |kind: &Kind| {
+            let entered = packs.enter(pack, std::iter::once(kind))?;
+            Some(packs.meet_waypoints(entered, kind).0 as u16)
+        };
+        afters.push(compiled.world.kinds.iter().map(enter).collect());
+    }
+    let all = || (0..packs.len() as u32).map(Pack);
+    let layer = |(pack, after): (Pack, Vec<Option<u16>>)| {
+        let is_richer = |&other: &Pack| {
+            other != pack && packs.differ_only_in_supplies(other, pack) && packs.covers(other, pack)
+        };
+        let richer = all().filter(is_richer).map(|other| other.0 as usize).collect();
+        Layer { is_complete: packs.is_complete(pack), after, richer }
+    };
+    (all().zip(afters).map(layer).collect(), starts)
+}

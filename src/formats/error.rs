@@ -1,0 +1,89 @@
+//! What is wrong with a text, and where.
+
+use std::{fmt, io};
+
+use crate::problem::ProblemError;
+
+/// Why a text could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The bytes could not be had.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// They do not say what they should.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostic),
+}
+
+/// A remark about one spot of a text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Diagnostic {
+    spot: Spot,
+    message: String,
+    help: Option<String>,
+}
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Spot {
+    pub const FIRST: Self = Self { line: 1, column: 1 };
+
+    /// Where UTF-8 text that begins here ends.
+    pub fn after(self, text: &[u8]) -> Self {
+        let characters = |text: &[u8]| text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        match memchr::memrchr(b'\n', text) {
+            None => Self { column: self.column + characters(text), ..self },
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', text).count(),
+                column: 1 + characters(&text[last + 1..]),
+            },
+        }
+    }
+
+    pub fn says(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { spot: self, message: message.into(), help: None }
+    }
+
+    pub fn blames(self, error: ProblemError) -> Diagnostic {
+        Diagnostic { spot: self, message: error.message, help: error.help }
+    }
+}
+
+impl Diagnostic {
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.spot.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.spot.column
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to mend it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line(), self.column(), self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}

@@ -1,0 +1,24 @@
+//! Problems and routes as text.
+//!
+//! Every reader takes UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+
+mod error;
+mod judge;
+mod route_json;
+mod text;
+
+pub use error::{Diagnostic, ReadError};
+pub use judge::{Judge, JudgeReader};
+pub use route_json::{read_route, write_outcome};
+
+use crate::problem::Problem;
+
+/// A problem that was read from text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// The problem.
+    pub problem: Problem,
+    /// What was accepted, but may not be what its author meant.
+    pub warnings: Vec<Diagnostic>,
+}

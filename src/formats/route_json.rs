@@ -1,0 +1,153 @@
+//! Outcomes and routes as JSON.
+
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::error::{ReadError, Spot};
+use super::text::{is_blank, read_text};
+use crate::planner::Outcome;
+use crate::problem::{Cell, Direction, Tick, unknown_name};
+use crate::route::{Action, Names, Route, Step};
+
+#[derive(Serialize)]
+struct WrittenStep<'a> {
+    action: &'static str,
+    tick: Tick,
+    at: [u32; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    facing: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    spent: &'a [String],
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    move_index: Option<u32>,
+}
+
+/// Writes an outcome as one JSON object, with a line for each step. Give it a buffered writer.
+pub fn write_outcome(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
+    let (status, reason) = match outcome {
+        Outcome::Found(route) => {
+            write!(out, "{{\"status\":\"found\",\"ticks\":{},\"route\":", route.ticks())?;
+            write_steps(route, &mut out)?;
+            return out.write_all(b"}\n");
+        }
+        Outcome::Unreachable(why) => ("unreachable", why.to_string()),
+        Outcome::GaveUp(limit) => ("gave_up", limit.to_string()),
+    };
+    write!(out, "{{\"status\":\"{status}\",\"reason\":{}", serde_json::Value::from(reason))?;
+    out.write_all(b"}\n")
+}
+
+fn write_steps(route: &Route, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (index, step) in route.steps().iter().enumerate() {
+        out.write_all(if index == 0 { b"\n  " } else { b",\n  " })?;
+        let written = WrittenStep {
+            action: step.action.name(),
+            tick: step.tick,
+            at: [step.at.row, step.at.col],
+            facing: step.facing.map(Direction::name),
+            speed: step.speed,
+            mode: step.mode(),
+            spent: step.spent(),
+            move_index: step.move_index,
+        };
+        serde_json::to_writer(&mut *out, &written)?;
+    }
+    out.write_all(b"]")
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a `route`, or a list of steps")]
+struct ReadOutcome {
+    status: Option<String>,
+    route: Option<Vec<ReadStep>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a step: an object with `action`, `tick` and `at`")]
+struct ReadStep {
+    #[serde(deserialize_with = "action")]
+    action: Action,
+    tick: Tick,
+    at: (u32, u32),
+    #[serde(default, deserialize_with = "facing")]
+    facing: Option<Direction>,
+    speed: Option<u32>,
+    mode: Option<String>,
+    spent: Option<Vec<String>>,
+    #[serde(rename = "move")]
+    move_index: Option<u32>,
+}
+
+fn action<'de, D: Deserializer<'de>>(input: D) -> Result<Action, D::Error> {
+    let name = Cow::<str>::deserialize(input)?;
+    let known = Action::ALL.into_iter().find(|action| name.eq_ignore_ascii_case(action.name()));
+    known.ok_or_else(|| {
+        de::Error::custom(unknown_name("action", &name, Action::ALL.map(Action::name)))
+    })
+}
+
+fn facing<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Direction>, D::Error> {
+    Option::<String>::deserialize(input)?
+        .map(|name| name.parse())
+        .transpose()
+        .map_err(de::Error::custom)
+}
+
+/// Reads a route: an object as [`write_outcome`] writes it, or just its list of steps.
+///
+/// A step needs `action`, `tick` and `at`. Unknown fields are ignored.
+pub fn read_route(input: impl Read) -> Result<Route, ReadError> {
+    let text = plain_spaces(read_text(input)?);
+    let read = if text.trim_start().starts_with('[') {
+        serde_json::from_str(&text).map(|steps| ReadOutcome { status: None, route: Some(steps) })
+    } else {
+        serde_json::from_str(&text)
+    };
+    let ReadOutcome { status, route } = read.map_err(|error| {
+        let (line, column) = (error.line().max(1), error.column());
+        let before = text
+            .split('\n')
+            .nth(line - 1)
+            .and_then(|text| text.as_bytes().get(..column.saturating_sub(1)));
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&message[..], |(message, _)| message);
+        Spot { line, column: 1 }
+            .after(before.unwrap_or_default())
+            .says(format!("this is no route: {message}"))
+    })?;
+    let steps = route.ok_or_else(|| match status.filter(|status| status != "found") {
+        Some(status) => {
+            Spot::FIRST.says(format!("there is no route to check: the status is `{status}`"))
+        }
+        None => Spot::FIRST.says("the field `route` is missing"),
+    })?;
+    let step = |read: ReadStep| Step {
+        facing: read.facing,
+        speed: read.speed,
+        move_index: read.move_index,
+        names: Names::shared(read.mode.as_deref(), read.spent.unwrap_or_default()),
+        ..Step::new(read.action, read.tick, Cell::from(read.at))
+    };
+    Ok(steps.into_iter().map(step).collect())
+}
+
+/// Replaces the blanks that JSON does not know, outside its strings.
+fn plain_spaces(text: String) -> String {
+    if !text.contains(|character: char| is_blank(character) && !character.is_ascii_whitespace()) {
+        return text;
+    }
+    let (mut quoted, mut escaped) = (false, false);
+    let plain = |character: char| {
+        quoted ^= character == '"' && !escaped;
+        escaped = character == '\\' && !escaped;
+        if !quoted && is_blank(character) && character != '\n' { ' ' } else { character }
+    };
+    text.chars().map(plain).collect()
+}

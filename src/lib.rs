@@ -1,0 +1,42 @@
+//! The exact fastest route on a grid that changes with time, for a mover that turns and
+//! accelerates.
+//!
+//! State the rules as a [`Problem`], and [`solve`] it:
+//!
+//! ```
+//! use tickpath::{Problem, Terrain};
+//!
+//! let problem = Problem::builder("S.b.G".parse()?)
+//!     .terrain(Terrain::at("b").open("0 every 5".parse()?))
+//!     .build()?;
+//!
+//! let outcome = tickpath::solve(&problem);
+//! assert_eq!(outcome.ticks(), Some(7));
+//! for step in outcome.route().unwrap().steps() {
+//!     println!("{} to {} at tick {}", step.action(), step.at(), step.tick());
+//! }
+//! # Ok::<(), tickpath::ProblemError>(())
+//! ```
+//!
+//! [`solve_with`] adds limits, [`verify`] replays any route against the rules, and [`formats`]
+//! reads problems and routes from text.
+
+#![warn(missing_docs)]
+
+#[cfg(test)]
+mod agreement;
+mod compile;
+mod engine;
+pub mod formats;
+mod planner;
+mod problem;
+mod route;
+
+pub use planner::{
+    Engine, Limit, NoRoute, Options, Outcome, Report, Unsupported, solve, solve_with,
+};
+pub use problem::{
+    Cell, Direction, Distance, Goal, Hazard, Layer, Map, Momentum, Move, Mover, Obstacle, Place,
+    Problem, ProblemBuilder, ProblemError, Start, Terrain, Then, Tick, Timetable, Turns,
+};
+pub use route::{Action, Route, Step, Violation, verify};

@@ -1,0 +1,70 @@
+//! The plain reasons for there being no route.
+
+use super::outcome::NoRoute;
+use crate::compile::Compiled;
+use crate::engine::cutoff::Flood;
+use crate::problem::{Definition, NEVER, Size, Tick};
+
+/// Whether a quick look shows that there is no route.
+///
+/// A search from the start must cover all that it can reach before it gives up on a goal in a
+/// small pocket, so it pays to flood a little from the goal first.
+pub(super) fn is_hopeless(compiled: &Compiled, flood: &mut Option<Flood<'_>>) -> bool {
+    let tiles = 4 + compiled.world.tiling.len() / 128;
+    compiled.starts.is_empty()
+        || compiled.goals.is_empty()
+        || flood.as_mut().is_some_and(|flood| flood.proves_cutoff(tiles))
+}
+
+/// Puts into words why there is no route, once that is proved.
+pub(super) fn explain(
+    problem: &Definition,
+    compiled: &Compiled,
+    mut flood: Option<Flood<'_>>,
+) -> NoRoute {
+    let Compiled { world, starts, goals, start_tick, .. } = compiled;
+    let no_room = |end: &str| match problem.mover.size {
+        Size::ONE => format!("the {end} is on a wall"),
+        _ => format!("the mover does not fit on the {end}: a wall or the border is in the way"),
+    };
+    let reason = if starts.is_empty() {
+        match problem.start.at.cells(&problem.map).into_iter().any(|at| world.fits(at)) {
+            true => format!("the start is not free at tick {start_tick}"),
+            false => no_room("start"),
+        }
+    } else if goals.is_empty() {
+        no_room("goal")
+    } else if let Some(closed) = goal_closes_at(compiled).filter(|&closed| closed <= start_tick + 1)
+    {
+        format!("the goal is closed for good from tick {closed}")
+    } else if flood.as_mut().is_some_and(|flood| flood.proves_cutoff(usize::MAX)) {
+        match flood.is_some_and(|flood| flood.counts_closed_cells) {
+            true => "the goal is walled off, by walls or by cells that close at once".to_owned(),
+            false => "the goal is walled off".to_owned(),
+        }
+    } else if let Some(closed) = goal_closes_at(compiled) {
+        let so = if compiled.must_stay {
+            "so the mover cannot stay"
+        } else {
+            "and no route arrives before"
+        };
+        format!("the goal is closed for good from tick {closed}, {so}")
+    } else if compiled.must_stay
+        && goals.iter().all(|&goal| world.free_for_good_from(goal) == NEVER)
+    {
+        "the goal is blocked again and again, so the mover cannot stay".to_owned()
+    } else {
+        "no sequence of legal actions meets the goal".to_owned()
+    };
+    NoRoute { reason }
+}
+
+/// The tick from which every goal cell is blocked for ever.
+fn goal_closes_at(compiled: &Compiled) -> Option<Tick> {
+    let closes = |&goal| {
+        let mut closes = NEVER;
+        compiled.world.each_bar(goal, |bar| closes = closes.min(bar.barred_for_good_from()));
+        closes
+    };
+    compiled.goals.iter().map(closes).max().filter(|&closes| closes != NEVER)
+}

@@ -1,0 +1,90 @@
+//! The public entry: options, the choice of engine, and the outcome.
+
+mod choice;
+mod diagnosis;
+mod options;
+mod outcome;
+
+use std::time::{Duration, Instant};
+
+use fearless_simd::Level;
+
+use crate::compile::Compiled;
+use crate::engine::cutoff::Flood;
+use crate::engine::{Budget, Search, reference};
+use crate::problem::Problem;
+use crate::route::Route;
+use choice::Choice;
+pub use options::{Engine, Options};
+pub use outcome::{Limit, NoRoute, Outcome, Report, Unsupported};
+
+/// Finds a fastest route, with the default [`Options`].
+///
+/// The same problem always gives the same route.
+pub fn solve(problem: &Problem) -> Outcome {
+    let options = Options::new();
+    let job = Job::new(problem, &options);
+    let compiled = Compiled::new(&problem.0);
+    job.run(&compiled, Choice::best(&compiled)).outcome
+}
+
+/// Finds a fastest route, within limits or with a chosen engine.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickpath::{Engine, Options, Problem};
+///
+/// let problem = Problem::builder("S..G".parse()?).build()?;
+/// let options = Options::new().engine(Engine::Reference).timeout(Duration::from_secs(5));
+/// assert_eq!(tickpath::solve_with(&problem, &options)?.outcome.ticks(), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Only if a chosen engine cannot do the job; never with [`Engine::Auto`].
+pub fn solve_with(problem: &Problem, options: &Options) -> Result<Report, Unsupported> {
+    let job = Job::new(problem, options);
+    let compiled = Compiled::new(&problem.0);
+    Ok(job.run(&compiled, Choice::of(options.engine, &compiled)?))
+}
+
+struct Job<'a> {
+    problem: &'a Problem,
+    options: &'a Options,
+    begun: Instant,
+}
+
+impl<'a> Job<'a> {
+    fn new(problem: &'a Problem, options: &'a Options) -> Self {
+        Self { problem, options, begun: Instant::now() }
+    }
+
+    fn run(&self, compiled: &Compiled, choice: Choice<'_>) -> Report {
+        let engine = choice.engine();
+        let preparation = self.begun.elapsed();
+        let mut flood = Flood::new(compiled);
+        // The reference engine gets no help, so that it checks these proofs too.
+        let plainly_none =
+            engine != Engine::Reference && diagnosis::is_hopeless(compiled, &mut flood);
+        let found = if plainly_none {
+            Ok(None)
+        } else {
+            self.search(compiled, choice, &mut self.options.budget(self.begun))
+        };
+        let outcome = match found {
+            Ok(Some(steps)) => Outcome::Found(Route::with_waits_joined(steps)),
+            Ok(None) => Outcome::Unreachable(diagnosis::explain(&self.problem.0, compiled, flood)),
+            Err(stop) => Outcome::GaveUp(self.options.limit_behind(stop)),
+        };
+        let search: Duration = self.begun.elapsed() - preparation;
+        Report { outcome, engine, preparation, search }
+    }
+
+    fn search(&self, compiled: &Compiled, choice: Choice<'_>, budget: &mut Budget) -> Search {
+        match choice {
+            Choice::Reference => reference::search(&self.problem.0, budget),
+            Choice::Wavefront(plan) => plan.search(compiled, Level::new(), budget),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! How to search.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::outcome::Limit;
+use crate::engine::{Budget, Stop};
+use crate::problem::{HORIZON, Tick};
+
+/// A way of searching. All give the same arrival tick, though perhaps by different routes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever of the others suits the problem best.
+    #[default]
+    Auto,
+    /// Plain Dijkstra over the rules as written: slow, and the yardstick for the others.
+    Reference,
+    /// Bit-parallel breadth-first search, for short actions. It declines other problems.
+    Wavefront,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Reference => "reference",
+            Self::Wavefront => "wavefront",
+        })
+    }
+}
+
+/// The engine and the limits of a search. Reaching a limit gives
+/// [`Outcome::GaveUp`](crate::Outcome::GaveUp).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) engine: Engine,
+    max_ticks: Tick,
+    max_memory: u64,
+    timeout: Option<Duration>,
+    cancel: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            max_ticks: HORIZON,
+            max_memory: 4 << 30,
+            timeout: None,
+            cancel: None,
+        }
+    }
+}
+
+impl Options {
+    /// The best engine, 4 GiB of memory, and no other limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forces an engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Looks only for routes that arrive by this tick.
+    pub fn max_ticks(self, tick: Tick) -> Self {
+        Self { max_ticks: tick.min(HORIZON), ..self }
+    }
+
+    /// Limits the search's own tables, as it estimates them, to so many bytes.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
+    }
+
+    /// Limits the time on the wall clock.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Stops the search soon after another thread sets this flag.
+    pub fn cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    pub(super) fn budget(&self, begun: Instant) -> Budget {
+        let deadline = self.timeout.and_then(|timeout| begun.checked_add(timeout));
+        let bytes = usize::try_from(self.max_memory).unwrap_or(usize::MAX);
+        Budget::new(self.max_ticks, bytes, deadline, self.cancel.clone())
+    }
+
+    pub(super) fn limit_behind(&self, stop: Stop) -> Limit {
+        match stop {
+            Stop::Ticks => Limit::Ticks(self.max_ticks),
+            Stop::Memory => Limit::Memory(self.max_memory),
+            Stop::Time => Limit::Timeout(self.timeout.unwrap_or_default()),
+            Stop::Cancelled => Limit::Cancelled,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a search comes back with.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::options::Engine;
+use crate::problem::Tick;
+use crate::route::Route;
+
+/// A route, proof that there is none, or neither. The three are never confused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Outcome {
+    /// No route arrives earlier than this one.
+    Found(Route),
+    /// It is proved that no route exists.
+    Unreachable(NoRoute),
+    /// A limit was reached before either was known.
+    GaveUp(Limit),
+}
+
+impl Outcome {
+    /// The route, if one was found.
+    pub fn route(&self) -> Option<&Route> {
+        match self {
+            Self::Found(route) => Some(route),
+            _ => None,
+        }
+    }
+
+    /// The arrival tick, if a route was found.
+    pub fn ticks(&self) -> Option<Tick> {
+        self.route().map(Route::ticks)
+    }
+}
+
+/// Why there is no route. It displays as a reason for people to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NoRoute {
+    pub(super) reason: String,
+}
+
+impl fmt::Display for NoRoute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+/// The limit at which a search gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// No route arrives by this tick. A later one may exist.
+    Ticks(Tick),
+    /// The search needs more than so many bytes.
+    Memory(u64),
+    /// The search needs longer than this.
+    Timeout(Duration),
+    /// The caller set the cancel flag.
+    Cancelled,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ticks(tick) => write!(f, "no route arrives by tick {tick}"),
+            Self::Memory(bytes @ ..0x10_0000) => {
+                write!(f, "the search needs more than {bytes} bytes of memory")
+            }
+            Self::Memory(bytes) => {
+                write!(f, "the search needs more than {} MiB of memory", bytes >> 20)
+            }
+            Self::Timeout(timeout) => write!(f, "the search needs more than {timeout:?}"),
+            Self::Cancelled => f.write_str("the search was cancelled"),
+        }
+    }
+}
+
+/// An outcome, and how it came about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// What was found.
+    pub outcome: Outcome,
+    /// The engine that ran; never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The time for compiling the problem and choosing the engine.
+    pub preparation: Duration,
+    /// The time for searching and for recovering the route.
+    pub search: Duration,
+}
+
+/// A forced engine cannot do the job.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the {engine} engine cannot solve this problem: {why}")]
+pub struct Unsupported {
+    pub(super) engine: Engine,
+    pub(super) why: &'static str,
+}

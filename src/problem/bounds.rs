@@ -1,0 +1,47 @@
+//! How large a problem may be.
+
+use super::error::ProblemError;
+use super::geometry::Size;
+
+/// A moment or a duration, in whole ticks.
+pub type Tick = u64;
+
+/// The largest tick, duration or period that a problem may state.
+pub(crate) const MAX_TICK: Tick = 1_000_000_000_000_000;
+/// No search looks further, so that a sum of a few ticks cannot overflow.
+pub(crate) const HORIZON: Tick = 1_000 * MAX_TICK;
+/// The tick of what does not happen.
+pub(crate) const NEVER: Tick = Tick::MAX;
+
+pub(crate) const MAX_SIDE: u64 = 1 << 20;
+pub(crate) const MAX_CELLS: u64 = 1 << 30;
+
+pub(crate) fn check_tick(tick: Tick) -> Result<(), ProblemError> {
+    if tick > MAX_TICK {
+        return Err(ProblemError::new(format!("{tick} is too large: ticks go up to 10^15")));
+    }
+    Ok(())
+}
+
+pub(crate) fn map_size(rows: u64, cols: u64) -> Result<Size, ProblemError> {
+    if rows == 0 || cols == 0 {
+        return Err(ProblemError::new("a map needs at least one row and one column"));
+    }
+    if rows.max(cols) > MAX_SIDE || rows * cols > MAX_CELLS {
+        return Err(ProblemError::new(format!("a map of {rows} by {cols} cells is too large"))
+            .help(format!("the limit is {MAX_SIDE} a side and {MAX_CELLS} cells in all")));
+    }
+    Ok(Size { rows: rows as u32, cols: cols as u32 })
+}
+
+/// The least common multiple of two periods, or [`NEVER`] if it lies beyond the horizon.
+pub(crate) fn common_period(a: Tick, b: Tick) -> Tick {
+    if a == NEVER || b == NEVER {
+        return NEVER;
+    }
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).checked_mul(b).filter(|&period| period <= HORIZON).unwrap_or(NEVER)
+}

@@ -1,0 +1,131 @@
+//! Putting a problem together.
+
+use super::definition::Definition;
+use super::ends::{Goal, Start};
+use super::error::ProblemError;
+use super::hazard::Hazard;
+use super::layer::Layer;
+use super::map::Map;
+use super::mover::Mover;
+use super::moves::Move;
+use super::obstacle::Obstacle;
+use super::terrain::Terrain;
+use super::validate::validate;
+
+/// A question that makes sense: a map, a mover and a goal.
+///
+/// Every rule combines with every other. Here a runner with momentum meets periodic bridges:
+///
+/// ```
+/// use tickpath::{Momentum, Mover, Problem, Terrain};
+///
+/// let problem = Problem::builder("S..b..G".parse()?)
+///     .mover(Mover::new().momentum(Momentum::Forced).wait(false))
+///     .terrain(Terrain::at("b").open("0 every 2".parse()?))
+///     .build()?;
+/// assert_eq!(tickpath::solve(&problem).ticks(), Some(3));
+/// # Ok::<(), tickpath::ProblemError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Problem(pub(crate) Definition);
+
+impl Problem {
+    /// Begins a problem. With nothing added, it is a four-way walk from `S` to `G`.
+    pub fn builder(map: Map) -> ProblemBuilder {
+        ProblemBuilder(Definition::on(map))
+    }
+
+    /// A builder that holds this problem, to change or add rules.
+    pub fn to_builder(&self) -> ProblemBuilder {
+        ProblemBuilder(self.0.clone())
+    }
+
+    /// The map.
+    pub fn map(&self) -> &Map {
+        &self.0.map
+    }
+}
+
+/// Collects the parts of a [`Problem`], and checks them together in [`build`](Self::build).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ProblemBuilder(Definition);
+
+impl ProblemBuilder {
+    /// Adds rules for some cells.
+    pub fn terrain(mut self, terrain: Terrain) -> Self {
+        self.0.terrain.push(terrain);
+        self
+    }
+
+    /// Sets, per cell, the ticks for which a move that enters it is held there.
+    pub fn cost(mut self, layer: Layer) -> Self {
+        self.0.layers.cost = Some(layer);
+        self
+    }
+
+    /// Sets, per cell, the tick before which it is closed.
+    pub fn opens_at(mut self, layer: Layer) -> Self {
+        self.0.layers.opens_at = Some(layer);
+        self
+    }
+
+    /// Sets, per cell, the tick from which it is closed for good.
+    pub fn closes_at(mut self, layer: Layer) -> Self {
+        self.0.layers.closes_at = Some(layer);
+        self
+    }
+
+    /// Sets, per cell, a period: the cell is open only at multiples of it.
+    pub fn opens_every(mut self, layer: Layer) -> Self {
+        self.0.layers.opens_every = Some(layer);
+        self
+    }
+
+    /// Gives the mover `count` of a supply, for terrain or moves to spend.
+    pub fn supply(mut self, name: impl Into<String>, count: u64) -> Self {
+        self.0.supplies.insert(name.into(), count);
+        self
+    }
+
+    /// Adds a moving obstacle.
+    pub fn obstacle(mut self, obstacle: Obstacle) -> Self {
+        self.0.obstacles.push(obstacle);
+        self
+    }
+
+    /// Adds a spreading hazard.
+    pub fn hazard(mut self, hazard: Hazard) -> Self {
+        self.0.hazards.push(hazard);
+        self
+    }
+
+    /// Sets the mover.
+    pub fn mover(mut self, mover: Mover) -> Self {
+        self.0.mover = mover;
+        self
+    }
+
+    /// Adds ways of moving. The first replaces the default, a single orthogonal step.
+    pub fn moves(mut self, moves: impl IntoIterator<Item = Move>) -> Self {
+        self.0.moves.extend(moves);
+        self
+    }
+
+    /// Sets the start.
+    pub fn start(mut self, start: Start) -> Self {
+        self.0.start = start;
+        self
+    }
+
+    /// Sets the goal.
+    pub fn goal(mut self, goal: Goal) -> Self {
+        self.0.goal = goal;
+        self
+    }
+
+    /// Checks the parts against each other and against the map.
+    pub fn build(self) -> Result<Problem, ProblemError> {
+        validate(&self.0).map(|()| Problem(self.0))
+    }
+}

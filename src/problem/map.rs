@@ -1,0 +1,139 @@
+//! The grid of symbols.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::bounds::map_size;
+use super::error::ProblemError;
+use super::geometry::{Cell, Size};
+use super::numbers::Numbers;
+
+/// A rectangle of cells, each showing one symbol.
+///
+/// `#` is a wall, and `.`, `S` and `G` are floor. Any other symbol is floor too, and gets its
+/// meaning from the [`Place`](crate::Place)s that name it. Parse one from text, a line per row:
+///
+/// ```
+/// let map: tickpath::Map = "S.#
+///                           ..G".parse()?;
+/// assert_eq!((map.rows(), map.cols()), (2, 3));
+/// assert_eq!(map.symbol((0, 2)), Some('#'));
+/// # Ok::<(), tickpath::ProblemError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(crate) size: Size,
+    /// The symbols that the map shows, and no others.
+    pub(crate) palette: Vec<char>,
+    /// Each cell's index into the palette.
+    pub(crate) indices: Arc<Numbers>,
+}
+
+impl Map {
+    /// A map that is all floor.
+    pub fn floor(rows: u32, cols: u32) -> Result<Self, ProblemError> {
+        let size = map_size(rows.into(), cols.into())?;
+        Ok(Self { size, palette: vec!['.'], indices: Arc::new(Numbers::U8(vec![0; size.area()])) })
+    }
+
+    /// A map whose symbols come from a function, called in reading order.
+    pub fn from_fn(
+        rows: u32,
+        cols: u32,
+        symbol: impl FnMut(Cell) -> char,
+    ) -> Result<Self, ProblemError> {
+        let size = map_size(rows.into(), cols.into())?;
+        Ok(Self::from_symbols(size, size.covered_from(Cell::new(0, 0)).map(symbol)))
+    }
+
+    fn from_symbols(size: Size, symbols: impl Iterator<Item = char>) -> Self {
+        let mut palette = Vec::new();
+        let mut ascii = [None; 128];
+        let mut others = FxHashMap::default();
+        let index_of = |symbol: char| {
+            let known = match ascii.get_mut(symbol as usize) {
+                Some(known) => known,
+                None => others.entry(symbol).or_default(),
+            };
+            *known.get_or_insert_with(|| {
+                palette.push(symbol);
+                palette.len() as u64 - 1
+            })
+        };
+        let indices = Arc::new(symbols.map(index_of).collect());
+        Self { size, palette, indices }
+    }
+
+    /// Takes a byte per cell without copying. Symbols that no cell shows are dropped.
+    pub(crate) fn from_indices(size: Size, symbols: &[char], mut indices: Vec<u8>) -> Self {
+        let mut palette = Vec::new();
+        for (index, &symbol) in symbols.iter().enumerate() {
+            let (old, new) = (index as u8, palette.len() as u8);
+            if indices.contains(&old) {
+                palette.push(symbol);
+                if old != new {
+                    indices.iter_mut().for_each(|at| *at = if *at == old { new } else { *at });
+                }
+            }
+        }
+        Self { size, palette, indices: Arc::new(Numbers::U8(indices)) }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u32 {
+        self.size.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> u32 {
+        self.size.cols
+    }
+
+    /// The symbol on a cell, or `None` off the map.
+    pub fn symbol(&self, cell: impl Into<Cell>) -> Option<char> {
+        let cell = cell.into();
+        let index = self.size.contains(cell).then(|| self.indices.get(self.size.index(cell)))?;
+        Some(self.palette[index as usize])
+    }
+
+    pub(crate) fn shows(&self, symbol: char) -> bool {
+        self.palette.contains(&symbol)
+    }
+}
+
+/// Space around a row is ignored, and so are blank lines.
+impl FromStr for Map {
+    type Err = ProblemError;
+
+    fn from_str(text: &str) -> Result<Self, ProblemError> {
+        let rows: Vec<&str> = filled_lines(text).collect();
+        let size = rectangle(&rows, "symbols", |row| row.chars().count())?;
+        Ok(Self::from_symbols(size, rows.iter().flat_map(|row| row.chars())))
+    }
+}
+
+/// The lines that are not blank, trimmed.
+pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// The size of a text whose rows must all be equally wide.
+pub(super) fn rectangle(
+    rows: &[&str],
+    unit: &str,
+    width: impl Fn(&str) -> usize,
+) -> Result<Size, ProblemError> {
+    let cols = rows.first().map_or(0, |row| width(row));
+    for (number, row) in rows.iter().enumerate() {
+        let found = width(row);
+        if found != cols {
+            let message = format!("row {number} has {found} {unit}, but row 0 has {cols}");
+            return Err(ProblemError::new(message)
+                .help("make every row equally long")
+                .at_cell(number as u32, found.min(cols) as u32));
+        }
+    }
+    map_size(rows.len() as u64, cols as u64)
+}

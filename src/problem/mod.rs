@@ -1,0 +1,43 @@
+//! The validated question, and its builders.
+
+mod bounds;
+mod builder;
+mod definition;
+mod ends;
+mod error;
+mod geometry;
+mod hazard;
+mod layer;
+mod map;
+mod mover;
+mod moves;
+mod numbers;
+mod obstacle;
+mod place;
+mod terrain;
+mod timetable;
+mod validate;
+
+pub use bounds::Tick;
+pub use builder::{Problem, ProblemBuilder};
+pub use ends::{Goal, Start};
+pub use error::ProblemError;
+pub use geometry::{Cell, Direction};
+pub use hazard::Hazard;
+pub use layer::Layer;
+pub use map::Map;
+pub use mover::{Momentum, Mover, Turns};
+pub use moves::{Distance, Move};
+pub use obstacle::{Obstacle, Then};
+pub use place::Place;
+pub use terrain::Terrain;
+pub use timetable::Timetable;
+
+pub(crate) use bounds::{HORIZON, MAX_SIDE, MAX_TICK, NEVER, common_period, map_size};
+pub(crate) use definition::Definition;
+pub(crate) use error::unknown_name;
+pub(crate) use geometry::{Offset, Size};
+pub(crate) use layer::{Layers, layer_value};
+pub(crate) use moves::Path;
+pub(crate) use numbers::{Numbers, Width, with_width};
+pub(crate) use place::Members;

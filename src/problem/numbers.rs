@@ -1,0 +1,132 @@
+//! One number per cell, stored no wider than the largest needs.
+
+#[derive(Clone, Debug)]
+pub(crate) enum Numbers {
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    U32(Vec<u32>),
+    U64(Vec<u64>),
+}
+
+/// Evaluates `$body` with `$values` bound to the vector inside, whatever its width.
+macro_rules! with_width {
+    ($numbers:expr, $values:ident => $body:expr) => {
+        match $numbers {
+            $crate::problem::Numbers::U8($values) => $body,
+            $crate::problem::Numbers::U16($values) => $body,
+            $crate::problem::Numbers::U32($values) => $body,
+            $crate::problem::Numbers::U64($values) => $body,
+        }
+    };
+}
+pub(crate) use with_width;
+
+/// An unsigned integer type that [`Numbers`] can hold.
+pub(crate) trait Width: Copy + Ord + Default {
+    const MAX: u64;
+    fn widen(self) -> u64;
+    /// Keeps the low bits.
+    fn narrow(value: u64) -> Self;
+}
+
+macro_rules! widths {
+    ($($type:ty),*) => {$(
+        impl Width for $type {
+            const MAX: u64 = <$type>::MAX as u64;
+            #[inline(always)]
+            fn widen(self) -> u64 {
+                self as u64
+            }
+            #[inline(always)]
+            fn narrow(value: u64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+widths!(u8, u16, u32, u64);
+
+impl Numbers {
+    pub fn new() -> Self {
+        Self::U8(Vec::new())
+    }
+
+    pub fn len(&self) -> usize {
+        with_width!(self, values => values.len())
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> u64 {
+        with_width!(self, values => values[index].widen())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Keeps each number's low byte.
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::U8(bytes) => bytes,
+            wider => wider.iter().map(|value| value as u8).collect(),
+        }
+    }
+
+    pub fn max(&self) -> u64 {
+        with_width!(self, values => values.iter().copied().max().unwrap_or(0).widen())
+    }
+
+    pub fn set(&mut self, index: usize, value: u64) {
+        self.make_room_for(value);
+        with_width!(self, values => values[index] = Width::narrow(value));
+    }
+
+    pub fn push(&mut self, value: u64) {
+        self.make_room_for(value);
+        with_width!(self, values => values.push(Width::narrow(value)));
+    }
+
+    pub fn extend<T: Width>(&mut self, more: &[T]) {
+        if T::MAX > self.largest_storable() {
+            self.make_room_for(more.iter().fold(0, |bits, value| bits | value.widen()));
+        }
+        with_width!(self, values => append(values, more));
+    }
+
+    fn largest_storable(&self) -> u64 {
+        fn of<T: Width>(_: &[T]) -> u64 {
+            T::MAX
+        }
+        with_width!(self, values => of(values))
+    }
+
+    #[inline]
+    fn make_room_for(&mut self, value: u64) {
+        if value > self.largest_storable() {
+            self.widen_for(value);
+        }
+    }
+
+    #[cold]
+    fn widen_for(&mut self, value: u64) {
+        let mut wider = match value {
+            0..=0xffff => Self::U16(Vec::new()),
+            0x1_0000..=0xffff_ffff => Self::U32(Vec::new()),
+            _ => Self::U64(Vec::new()),
+        };
+        with_width!(&*self, old => with_width!(&mut wider, new => append(new, old)));
+        *self = wider;
+    }
+}
+
+fn append<T: Width, U: Width>(values: &mut Vec<T>, more: &[U]) {
+    values.extend(more.iter().map(|value| T::narrow(value.widen())));
+}
+
+impl FromIterator<u64> for Numbers {
+    fn from_iter<I: IntoIterator<Item = u64>>(values: I) -> Self {
+        let mut numbers = Self::new();
+        values.into_iter().for_each(|value| numbers.push(value));
+        numbers
+    }
+}

@@ -1,0 +1,346 @@
+//! The checks that turn a definition into a problem.
+
+use std::collections::BTreeSet;
+
+use super::bounds::check_tick;
+use super::definition::Definition;
+use super::error::{ProblemError, nearest};
+use super::geometry::{Cell, Direction, Size};
+use super::hazard::Hazard;
+use super::moves::{Distance, Move, Path};
+use super::obstacle::{Obstacle, Then};
+use super::place::{Members, Place};
+use super::terrain::Terrain;
+
+type Checked = Result<(), ProblemError>;
+
+pub(super) fn validate(problem: &Definition) -> Checked {
+    let modes = problem.moves.iter().flat_map(|entry| [&entry.from, &entry.to]);
+    let mut checker = Checker {
+        problem,
+        shown: problem.map.palette.iter().copied().collect(),
+        named: BTreeSet::from(['.', '#', 'S', 'G']),
+        items: problem.terrain.iter().filter_map(|entry| entry.gives.as_deref()).collect(),
+        modes: modes.filter_map(Option::as_deref).collect(),
+    };
+    under("layers", checker.layers())?;
+    each("cells", &problem.terrain, |entry| checker.terrain(entry))?;
+    each("obstacles", &problem.obstacles, |entry| checker.obstacle(entry))?;
+    each("hazards", &problem.hazards, |entry| checker.hazard(entry))?;
+    under("mover", checker.mover())?;
+    each("moves", &problem.moves, |entry| checker.move_entry(entry))?;
+    under("start", checker.start())?;
+    under("goal", checker.goal())?;
+    under("map", checker.every_symbol_is_named())
+}
+
+fn under(key: &str, checked: Checked) -> Checked {
+    checked.map_err(|error| error.under(key))
+}
+
+fn each<T>(key: &str, entries: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
+    entries.iter().enumerate().try_for_each(|(index, entry)| {
+        check(entry).map_err(|error| error.under(&format!("{key}[{index}]")))
+    })
+}
+
+fn given<T>(key: &str, value: &Option<T>, check: impl FnOnce(&T) -> Checked) -> Checked {
+    under(key, value.as_ref().map_or(Ok(()), check))
+}
+
+fn refuse(key: &str, message: impl Into<String>, help: impl Into<String>) -> Checked {
+    Err(ProblemError::new(message).help(help).under(key))
+}
+
+fn positive(key: &str, value: u64) -> Checked {
+    if value == 0 {
+        return refuse(key, format!("`{key}` is zero"), "make it at least 1");
+    }
+    under(key, check_tick(value))
+}
+
+fn body(size: Size) -> Checked {
+    positive("size", size.rows.min(size.cols).into())
+}
+
+/// Refuses a name that is not among the known ones.
+fn defined<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+    message: String,
+    help: String,
+) -> Checked {
+    if known.clone().any(|candidate| candidate == name) {
+        return Ok(());
+    }
+    let help = nearest(name, known).map_or(help, |near| format!("did you mean `{near}`?"));
+    Err(ProblemError::new(message).help(help))
+}
+
+struct Checker<'p> {
+    problem: &'p Definition,
+    shown: BTreeSet<char>,
+    /// The symbols that need no naming, and those named so far.
+    named: BTreeSet<char>,
+    items: BTreeSet<&'p str>,
+    /// The modes that moves name.
+    modes: BTreeSet<&'p str>,
+}
+
+impl Checker<'_> {
+    fn cell(&self, cell: Cell) -> Checked {
+        let Size { rows, cols } = self.problem.map.size;
+        if self.problem.map.size.contains(cell) {
+            return Ok(());
+        }
+        Err(ProblemError::new(format!("the cell {cell} is off the map")).help(format!(
+            "cells are [row, column] from 0, and the last is [{}, {}]",
+            rows - 1,
+            cols - 1
+        )))
+    }
+
+    fn place(&mut self, place: &Place) -> Checked {
+        let symbols = match &place.0 {
+            Members::Cells(cells) => return cells.iter().try_for_each(|&cell| self.cell(cell)),
+            Members::Symbols(symbols) => symbols,
+        };
+        let mut seen = BTreeSet::new();
+        for symbol in symbols.chars() {
+            if !self.shown.contains(&symbol) {
+                return Err(ProblemError::new(format!("the map has no symbol `{symbol}`"))
+                    .help("put it on the map, or give cells such as `at = [0, 2]`"));
+            }
+            if !seen.insert(symbol) {
+                return Err(ProblemError::new(format!("the symbol `{symbol}` is given twice"))
+                    .help("each character of the string is one map symbol"));
+            }
+        }
+        self.named.extend(seen);
+        Ok(())
+    }
+
+    fn inhabited_place(&mut self, place: &Place) -> Checked {
+        match &place.0 {
+            Members::Cells(cells) if !cells.is_empty() => self.place(place),
+            Members::Symbols(symbols) if !symbols.is_empty() => self.place(place),
+            _ => Err(ProblemError::new("the place is empty").help("give a cell or a map symbol")),
+        }
+    }
+
+    fn supply(&self, name: &str) -> Checked {
+        defined(
+            name,
+            self.problem.supplies.keys().map(String::as_str),
+            format!("there is no supply `{name}`"),
+            format!("give it a count under [supplies], such as `{name} = 1`"),
+        )
+    }
+
+    fn not_a_supply(&self, name: &str) -> Checked {
+        if self.problem.supplies.contains_key(name) {
+            return Err(ProblemError::new(format!(
+                "`{name}` is a supply, so it cannot be an item"
+            ))
+            .help("items go with `gives` and `needs`, supplies with `spends` and `refills`"));
+        }
+        Ok(())
+    }
+
+    fn item(&self, name: &str) -> Checked {
+        self.not_a_supply(name)?;
+        defined(
+            name,
+            self.items.iter().copied(),
+            format!("nothing gives the item `{name}`"),
+            format!("add a [[cells]] entry with `gives = \"{name}\"`"),
+        )
+    }
+
+    /// A mode exists if a move names it or the mover starts in it.
+    fn mode(&self, name: &str) -> Checked {
+        defined(
+            name,
+            self.modes.iter().copied().chain(self.problem.start.mode.as_deref()),
+            format!("no move names the mode `{name}`"),
+            "modes come from `from` and `to` in [[moves]]".to_owned(),
+        )
+    }
+
+    fn facing(&self, facing: Direction) -> Checked {
+        if self.problem.mover.turn.is_none() {
+            return Err(ProblemError::new("`facing` needs a mover with a heading")
+                .help("add `turn = { left = 1, right = 1 }` under [mover]"));
+        }
+        if facing.is_diagonal() {
+            return Err(ProblemError::new(format!("a mover cannot face {facing}"))
+                .help("a heading is north, east, south or west"));
+        }
+        Ok(())
+    }
+
+    fn layers(&self) -> Checked {
+        let map = self.problem.map.size;
+        for (key, layer) in self.problem.layers.named() {
+            let Size { rows, cols } = layer.size;
+            if layer.size != map {
+                let message = format!(
+                    "the layer is {rows} by {cols}, but the map is {} by {}",
+                    map.rows, map.cols
+                );
+                return refuse(key, message, "give one value, or `.`, for every cell");
+            }
+            if key == "opens_every" && layer.bias > 0 && layer.values().any(|period| period == 0) {
+                return refuse(key, "a period is zero", "write `.` for a cell that is always open");
+            }
+        }
+        Ok(())
+    }
+
+    fn terrain(&mut self, entry: &Terrain) -> Checked {
+        under("at", self.place(&entry.at))?;
+        under("cost", check_tick(entry.cost))?;
+        given("not_from", &entry.not_from, |place| self.place(place))?;
+        given("portal", &entry.portal, |place| self.place(place))?;
+        given("spends", &entry.spends, |name| self.supply(name))?;
+        given("refills", &entry.refills, |name| self.supply(name))?;
+        given("gives", &entry.gives, |name| self.not_a_supply(name))?;
+        given("needs", &entry.needs, |name| self.item(name))?;
+        if entry.forced && entry.portal.is_none() {
+            return refuse("forced", "`forced` needs a `portal`", "say where the portal leads");
+        }
+        Ok(())
+    }
+
+    fn obstacle(&self, entry: &Obstacle) -> Checked {
+        let path = &entry.path;
+        let (Some(&first), Some(&last)) = (path.first(), path.last()) else {
+            return refuse("path", "the path is empty", "give at least one cell");
+        };
+        each("path", path, |&cell| self.cell(cell))?;
+        let lap = (entry.then == Then::Repeat).then_some((last, first, path.len() - 1));
+        let legs = (1..path.len()).map(|index| (path[index - 1], path[index], index));
+        for (from, to, index) in legs.chain(lap) {
+            if from.row != to.row && from.col != to.col {
+                let message = format!("{from} and {to} share neither a row nor a column");
+                let help = format!("put the corner {} between them", Cell::new(from.row, to.col));
+                return refuse(&format!("path[{index}]"), message, help);
+            }
+        }
+        positive("ticks_per_cell", entry.ticks_per_cell)?;
+        under("tick", check_tick(entry.tick))?;
+        body(entry.size)
+    }
+
+    fn hazard(&mut self, entry: &Hazard) -> Checked {
+        under("at", self.place(&entry.at))?;
+        under("tick", check_tick(entry.tick))?;
+        positive("every", entry.every)?;
+        given("spares", &entry.spares, |place| self.place(place))
+    }
+
+    fn mover(&self) -> Checked {
+        let mover = &self.problem.mover;
+        body(mover.size)?;
+        given("turn", &mover.turn, |turns| {
+            turns.possible().try_for_each(|turn| check_tick(turn.1))
+        })?;
+        if let Some(max_speed) = mover.max_speed {
+            if mover.momentum.is_none() {
+                let help = "add `momentum = \"forced\"` or `momentum = \"controlled\"`";
+                return refuse("max_speed", "`max_speed` needs `momentum`", help);
+            }
+            positive("max_speed", max_speed.into())?;
+        }
+        if mover.momentum.is_some() && !self.problem.moves.is_empty() {
+            let message = "`momentum` takes the place of [[moves]]";
+            return refuse("momentum", message, "remove one or the other");
+        }
+        each("rest_modes", mover.rest_modes.as_deref().unwrap_or_default(), |mode| self.mode(mode))
+    }
+
+    fn move_entry(&self, entry: &Move) -> Checked {
+        if let Path::Go(directions) = &entry.path
+            && self.problem.mover.turn.is_some()
+            && directions.iter().any(|direction| direction.is_diagonal())
+        {
+            let message = "a mover with `turn` goes only north, east, south or west";
+            return refuse("go", message, "use `leap` for a diagonal step");
+        }
+        if let Distance::Between(least, most) = entry.distance {
+            positive("distance", least.into())?;
+            if least > most {
+                let message = format!("the range from {least} to {most} is empty");
+                return refuse("distance", message, "write [least, most]");
+            }
+        }
+        under("ticks", check_tick(entry.ticks))?;
+        under("ticks_per_cell", check_tick(entry.ticks_per_cell))?;
+        given("spends", &entry.spends, |name| self.supply(name))?;
+        let Some(ranges) = &entry.occupies else { return Ok(()) };
+        let (least, most) = entry.steps();
+        if least != most {
+            return refuse(
+                "occupies",
+                "`occupies` needs one `distance`",
+                "write a move per distance",
+            );
+        }
+        if ranges.len() as u64 != u64::from(most) + 1 {
+            let message =
+                format!("{} ranges are needed, not {}", u64::from(most) + 1, ranges.len());
+            return refuse(
+                "occupies",
+                message,
+                "give one for the cell left and one per cell entered",
+            );
+        }
+        each("occupies", ranges, |range| {
+            if range.is_empty() || check_tick(range.end - 1).is_err() {
+                return Err(ProblemError::new("the range is empty, or has no end by tick 10^15")
+                    .help("write a bounded range such as `0..3`, which is ticks 0 to 2"));
+            }
+            Ok(())
+        })
+    }
+
+    fn start(&mut self) -> Checked {
+        let start = &self.problem.start;
+        under("at", self.inhabited_place(&start.at))?;
+        given("facing", &start.facing, |&facing| self.facing(facing))?;
+        under("tick", check_tick(start.tick))?;
+        match (&start.mode, self.modes.first()) {
+            (None, Some(mode)) => refuse(
+                "mode",
+                "moves name modes, so the start needs one",
+                format!("add a mode under [start], such as `mode = \"{mode}\"`"),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn goal(&mut self) -> Checked {
+        let goal = &self.problem.goal;
+        under("at", self.inhabited_place(&goal.at))?;
+        given("facing", &goal.facing, |&facing| self.facing(facing))?;
+        given("mode", &goal.mode, |mode| self.mode(mode))?;
+        each("via", &goal.via, |place| self.inhabited_place(place))?;
+        each("needs", &goal.needs, |item| self.item(item))
+    }
+
+    fn every_symbol_is_named(&self) -> Checked {
+        let map = &self.problem.map;
+        let Some(symbol) = map.palette.iter().find(|symbol| !self.named.contains(symbol)) else {
+            return Ok(());
+        };
+        let cell = Place::from(symbol.to_string().as_str()).cells(map)[0];
+        let shown = if symbol.is_whitespace() || symbol.is_control() {
+            format!("U+{:04X}", u32::from(*symbol))
+        } else {
+            format!("`{symbol}`")
+        };
+        Err(ProblemError::new(format!("nothing says what the symbol {shown} at {cell} means"))
+            .help(format!("use `.` for floor, or name it in [[cells]] with `at = \"{symbol}\"`"))
+            .at_cell(cell.row, cell.col))
+    }
+}

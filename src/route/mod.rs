@@ -1,0 +1,9 @@
+//! Timed actions, the rules that they must obey, and the verifier that replays them.
+
+pub(crate) mod rules;
+mod step;
+mod verify;
+
+pub(crate) use step::Names;
+pub use step::{Action, Route, Step};
+pub use verify::{Violation, verify};

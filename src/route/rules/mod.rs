@@ -1,0 +1,176 @@
+//! The rules of a problem, read straight from its definition, one action at a time.
+//!
+//! The verifier and the reference engine run on this module. It is written to be compared with
+//! the manual, not to be fast, and it shares nothing with the compiler, whose bugs it must catch.
+
+mod actions;
+mod fault;
+mod scenery;
+mod travel;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::problem::{Cell, Definition, Direction, Momentum, Move, NEVER, Terrain, Tick};
+use crate::route::{Action, Names, Step};
+pub(crate) use actions::Act;
+pub(crate) use fault::Fault;
+pub(crate) use scenery::Scenery;
+
+/// All that the past leaves to the future, except the tick.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct State<'p> {
+    pub at: Cell,
+    /// The heading of a mover that turns. For one that only has momentum, where it is going.
+    pub heading: Option<Direction>,
+    pub speed: u32,
+    pub mode: Option<&'p str>,
+    /// It may not spin, and has turned since its last move.
+    pub has_turned: bool,
+    /// It may not go straight, and has not turned since its last `go` move.
+    pub must_turn: bool,
+    pub must_jump: bool,
+    /// The counts left, in the order of the names.
+    pub supplies: Vec<u64>,
+    pub items: BTreeSet<&'p str>,
+    pub waypoints_met: usize,
+}
+
+/// Where an action leaves the mover.
+#[derive(Clone, Debug)]
+pub(crate) struct Done<'p> {
+    pub state: State<'p>,
+    pub tick: Tick,
+    pub spent: Vec<String>,
+}
+
+pub(crate) struct Rules<'p> {
+    problem: &'p Definition,
+    moves: Cow<'p, [Move]>,
+    pub scenery: Scenery<'p>,
+}
+
+impl<'p> Rules<'p> {
+    pub fn new(problem: &'p Definition) -> Self {
+        Self { problem, moves: problem.effective_moves(), scenery: Scenery::new(problem) }
+    }
+
+    /// The ways to begin on a cell.
+    pub fn begin(&self, at: Cell) -> Result<Vec<Done<'p>>, Fault<'p>> {
+        let Definition { start, mover, map, .. } = self.problem;
+        if !start.at.contains(map, at) {
+            return Err(Fault::NoStart(at));
+        }
+        self.require_free(at, start.tick, start.tick)?;
+        let headings = match (start.facing, &mover.turn) {
+            (None, Some(_)) => Direction::ORTHOGONAL.map(Some).to_vec(),
+            (facing, _) => vec![facing],
+        };
+        let begin_facing = |heading| {
+            let mut state = State {
+                at,
+                heading,
+                speed: 0,
+                mode: start.mode.as_deref(),
+                has_turned: false,
+                must_turn: false,
+                must_jump: false,
+                supplies: self.problem.supplies.values().copied().collect(),
+                items: BTreeSet::new(),
+                waypoints_met: 0,
+            };
+            self.pick_up(&mut state);
+            self.meet_waypoints(&mut state);
+            Done { state, tick: start.tick, spent: Vec::new() }
+        };
+        Ok(headings.into_iter().map(begin_facing).collect())
+    }
+
+    /// Whether a route may end here.
+    pub fn finish(&self, state: &State<'p>, tick: Tick) -> Result<(), Fault<'p>> {
+        let goal = &self.problem.goal;
+        if !goal.at.contains(&self.problem.map, state.at) {
+            return Err(Fault::NoGoal(state.at));
+        }
+        if state.must_jump {
+            return Err(Fault::MustJump);
+        }
+        if state.waypoints_met < goal.via.len() {
+            return Err(Fault::WaypointMissed(state.waypoints_met));
+        }
+        if let Some(item) = goal.needs.iter().find(|item| !state.items.contains(item.as_str())) {
+            return Err(Fault::GoalNeeds(item));
+        }
+        if let Some(facing) = goal.facing.filter(|&facing| state.heading != Some(facing)) {
+            return Err(Fault::GoalFacing(facing));
+        }
+        if let Some(mode) = goal.mode.as_deref().filter(|&mode| state.mode != Some(mode)) {
+            return Err(Fault::GoalMode(mode));
+        }
+        self.require_slow(state, "finish")?;
+        if goal.stay {
+            self.require_free(state.at, tick, NEVER - 1)?;
+        }
+        Ok(())
+    }
+
+    /// The full account of an action, or of the start.
+    pub fn step(&self, act: Option<Act>, done: &Done<'p>) -> Step {
+        let Done { state, tick, spent } = done;
+        let mover = &self.problem.mover;
+        Step {
+            action: act.map_or(Action::Start, Act::action),
+            tick: *tick,
+            at: state.at,
+            facing: state.heading.filter(|_| mover.turn.is_some()),
+            speed: mover.momentum.map(|_| state.speed),
+            move_index: match act {
+                Some(Act::Move { entry, .. }) if !self.problem.moves.is_empty() => {
+                    Some(entry as u32)
+                }
+                _ => None,
+            },
+            names: Names::shared(state.mode, spent.clone()),
+        }
+    }
+
+    /// Each cell that the mover covers, with each entry that has rules for it.
+    fn terrain_under(&self, at: Cell) -> impl Iterator<Item = (Cell, &'p Terrain)> {
+        let covered = self.problem.mover.size.covered_from(at);
+        covered.flat_map(|cell| self.scenery.terrain(cell).map(move |entry| (cell, entry)))
+    }
+
+    /// The mover's cells must be free from `first` to `last`, both included.
+    fn require_free(&self, at: Cell, first: Tick, last: Tick) -> Result<(), Fault<'p>> {
+        let body = self.problem.mover.size;
+        if !self.problem.map.size.fits(body, at) {
+            return Err(Fault::OffMap);
+        }
+        body.covered_from(at).try_for_each(|cell| self.scenery.require_free(cell, first, last))
+    }
+
+    fn require_slow(&self, state: &State<'p>, to: &'static str) -> Result<(), Fault<'p>> {
+        if self.problem.mover.momentum == Some(Momentum::Controlled) && state.speed > 1 {
+            return Err(Fault::TooFast { speed: state.speed, to });
+        }
+        Ok(())
+    }
+
+    fn require_items(&self, state: &State<'p>) -> Result<(), Fault<'p>> {
+        self.terrain_under(state.at).try_for_each(|(cell, entry)| match entry.needs.as_deref() {
+            Some(item) if !state.items.contains(item) => Err(Fault::Needs { cell, item }),
+            _ => Ok(()),
+        })
+    }
+
+    fn pick_up(&self, state: &mut State<'p>) {
+        let given = self.terrain_under(state.at).filter_map(|(_, entry)| entry.gives.as_deref());
+        state.items.extend(given);
+    }
+
+    fn meet_waypoints(&self, state: &mut State<'p>) {
+        let ahead = &self.problem.goal.via[state.waypoints_met..];
+        let met = ahead.iter().take_while(|place| place.contains(&self.problem.map, state.at));
+        state.waypoints_met += met.count();
+    }
+}

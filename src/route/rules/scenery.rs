@@ -1,0 +1,216 @@
+//! What is in a cell, and when.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::Fault;
+use crate::problem::{
+    Cell, Definition, Direction, Hazard, Members, NEVER, Obstacle, Offset, Terrain, Then, Tick,
+    common_period, layer_value,
+};
+
+pub(crate) struct Scenery<'p> {
+    problem: &'p Definition,
+    /// Indices of terrain entries.
+    by_symbol: FxHashMap<char, Vec<usize>>,
+    by_cell: FxHashMap<Cell, Vec<usize>>,
+    tracks: Vec<Track<'p>>,
+    /// When the first hazard reaches each cell. Empty if there is no hazard.
+    engulfed_at: Vec<Tick>,
+}
+
+impl<'p> Scenery<'p> {
+    pub fn new(problem: &'p Definition) -> Self {
+        let tracks =
+            problem.obstacles.iter().map(|obstacle| Track { obstacle, stays: obstacle.stays() });
+        let mut scenery = Self {
+            problem,
+            by_symbol: FxHashMap::default(),
+            by_cell: FxHashMap::default(),
+            tracks: tracks.collect(),
+            engulfed_at: Vec::new(),
+        };
+        for (index, entry) in problem.terrain.iter().enumerate() {
+            match &entry.at.0 {
+                Members::Symbols(symbols) => {
+                    symbols
+                        .chars()
+                        .for_each(|at| scenery.by_symbol.entry(at).or_default().push(index));
+                }
+                Members::Cells(cells) => {
+                    cells.iter().for_each(|&at| scenery.by_cell.entry(at).or_default().push(index));
+                }
+            }
+        }
+        for hazard in &problem.hazards {
+            scenery.spread(hazard);
+        }
+        scenery
+    }
+
+    fn spread(&mut self, hazard: &Hazard) {
+        let map = &self.problem.map;
+        self.engulfed_at.resize(map.size.area(), NEVER);
+        let mut reached = vec![false; map.size.area()];
+        let mut queue: VecDeque<_> =
+            hazard.at.cells(map).into_iter().map(|at| (at, hazard.tick)).collect();
+        while let Some((cell, tick)) = queue.pop_front() {
+            let index = map.size.index(cell);
+            if std::mem::replace(&mut reached[index], true) {
+                continue;
+            }
+            self.engulfed_at[index] = self.engulfed_at[index].min(tick);
+            for next in Direction::ORTHOGONAL.map(|direction| cell.shifted(direction.offset())) {
+                let spared = hazard.spares.as_ref().is_some_and(|place| place.contains(map, next));
+                if map.size.contains(next) && !self.is_wall(next) && !spared {
+                    queue.push_back((next, tick.saturating_add(hazard.every)));
+                }
+            }
+        }
+    }
+
+    fn entries(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        let by_symbol =
+            self.problem.map.symbol(cell).and_then(|symbol| self.by_symbol.get(&symbol));
+        by_symbol.into_iter().chain(self.by_cell.get(&cell)).flatten().copied()
+    }
+
+    /// The entries that have rules for a cell.
+    pub fn terrain(&self, cell: Cell) -> impl Iterator<Item = &'p Terrain> {
+        self.entries(cell).map(|index| &self.problem.terrain[index])
+    }
+
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        let stated =
+            self.entries(cell).filter_map(|index| Some((index, self.problem.terrain[index].wall?)));
+        stated.max().map_or(self.problem.map.symbol(cell) == Some('#'), |(_, wall)| wall)
+    }
+
+    pub fn cost(&self, cell: Cell) -> Tick {
+        let from_layer = layer_value(&self.problem.layers.cost, self.problem.map.size.index(cell));
+        self.terrain(cell)
+            .fold(from_layer.unwrap_or(0), |sum, entry| sum.saturating_add(entry.cost))
+    }
+
+    /// A cell of the map must be free from `first` to `last`, both included.
+    pub fn require_free(&self, cell: Cell, first: Tick, last: Tick) -> Result<(), Fault<'p>> {
+        if self.is_wall(cell) {
+            return Err(Fault::Wall(cell));
+        }
+        let tick = self.next_closed(cell, first);
+        if tick <= last {
+            return Err(Fault::Closed { cell, tick });
+        }
+        if let Some(&at) =
+            self.engulfed_at.get(self.problem.map.size.index(cell)).filter(|&&at| at <= last)
+        {
+            return Err(Fault::Hazard { cell, tick: at.max(first) });
+        }
+        self.tracks.iter().enumerate().try_for_each(|(obstacle, track)| {
+            let met = track.first_covering(cell, first, last);
+            met.map_or(Ok(()), |tick| Err(Fault::Obstacle { obstacle, cell, tick }))
+        })
+    }
+
+    /// The first tick from `first` on at which a timetable or a layer closes the cell.
+    fn next_closed(&self, cell: Cell, first: Tick) -> Tick {
+        let (layers, index) = (&self.problem.layers, self.problem.map.size.index(cell));
+        let by_layers = [
+            layer_value(&layers.opens_at, index).filter(|&opens| first < opens).map(|_| first),
+            layer_value(&layers.closes_at, index).map(|closes| closes.max(first)),
+            layer_value(&layers.opens_every, index)
+                .filter(|&period| period > 1)
+                .map(|period| first.saturating_add(Tick::from(first.is_multiple_of(period)))),
+        ];
+        let by_entries = self.terrain(cell).flat_map(|entry| {
+            [
+                entry.open.as_ref().map(|open| open.next_gap(first)),
+                entry.closed.as_ref().map(|closed| closed.next_holding(first)),
+            ]
+        });
+        by_entries.chain(by_layers).flatten().min().unwrap_or(NEVER)
+    }
+
+    /// No obstacle may come the opposite way in the tick that ends at `entered`.
+    pub fn require_no_swap(
+        &self,
+        from: Cell,
+        step: Offset,
+        entered: Tick,
+    ) -> Result<(), Fault<'p>> {
+        for (obstacle, track) in self.tracks.iter().enumerate() {
+            if let (Some(before), Some(after)) =
+                (track.corner_at(entered - 1), track.corner_at(entered))
+                && after.offset_to(before) == step
+                && track.covers(after, from)
+            {
+                return Err(Fault::Swap { obstacle, tick: entered });
+            }
+        }
+        Ok(())
+    }
+
+    /// A tick and a period such that, from that tick on, everything repeats with that period.
+    pub fn rhythm(&self) -> (Tick, Tick) {
+        let (layers, terrain) = (&self.problem.layers, &self.problem.terrain);
+        let timetables =
+            terrain.iter().flat_map(|entry| [&entry.open, &entry.closed, &entry.gate]).flatten();
+        let one_offs = [&layers.opens_at, &layers.closes_at]
+            .into_iter()
+            .flatten()
+            .filter_map(|layer| layer.max());
+        let settled = (timetables.clone().map(|timetable| timetable.settles_at()))
+            .chain(one_offs)
+            .chain(self.engulfed_at.iter().copied().filter(|&tick| tick != NEVER))
+            .chain(self.tracks.iter().map(Track::settles_at));
+        let periods = (timetables.filter_map(|timetable| timetable.period))
+            .chain(layers.opens_every.iter().flat_map(|layer| layer.values()))
+            .chain(self.tracks.iter().filter(|track| track.obstacle.loops()).map(Track::duration));
+        (settled.max().unwrap_or(0), periods.fold(1, common_period))
+    }
+}
+
+struct Track<'p> {
+    obstacle: &'p Obstacle,
+    stays: Vec<Cell>,
+}
+
+impl Track<'_> {
+    /// Of the whole journey, or of one lap.
+    fn duration(&self) -> Tick {
+        self.obstacle.ticks_per_cell.saturating_mul(self.stays.len() as u64)
+    }
+
+    fn settles_at(&self) -> Tick {
+        self.obstacle.tick.saturating_add(if self.obstacle.loops() { 0 } else { self.duration() })
+    }
+
+    fn corner_at(&self, tick: Tick) -> Option<Cell> {
+        let stay = tick.checked_sub(self.obstacle.tick)? / self.obstacle.ticks_per_cell;
+        let count = self.stays.len() as u64;
+        let index = match self.obstacle.then {
+            Then::Stay => stay.min(count - 1),
+            Then::Vanish => stay.min(count),
+            Then::Reverse | Then::Repeat => stay % count,
+        };
+        self.stays.get(index as usize).copied()
+    }
+
+    fn covers(&self, corner: Cell, cell: Cell) -> bool {
+        let inside = corner.offset_to(cell);
+        (0..self.obstacle.size.rows.into()).contains(&inside.rows)
+            && (0..self.obstacle.size.cols.into()).contains(&inside.cols)
+    }
+
+    fn first_covering(&self, cell: Cell, first: Tick, last: Tick) -> Option<Tick> {
+        let Obstacle { tick: appears, ticks_per_cell, .. } = *self.obstacle;
+        let next_stay =
+            |&tick: &Tick| tick.checked_add(ticks_per_cell - (tick - appears) % ticks_per_cell);
+        // After as many stays as the path has, the obstacle has been everywhere that it goes.
+        std::iter::successors(Some(first.max(appears)), next_stay)
+            .take(self.stays.len())
+            .take_while(|&tick| tick <= last)
+            .find(|&tick| self.corner_at(tick).is_some_and(|corner| self.covers(corner, cell)))
+    }
+}

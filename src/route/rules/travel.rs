@@ -1,0 +1,190 @@
+//! The rules of a move, cell by cell.
+
+use super::{Done, Fault, Rules, State};
+use crate::problem::{Cell, Direction, Momentum, Move, Offset, Path, Tick};
+
+type Legal<'p> = Result<(), Fault<'p>>;
+
+impl<'p> Rules<'p> {
+    pub(super) fn travel(
+        &self,
+        done: &mut Done<'p>,
+        entry: usize,
+        step: Offset,
+        steps: u32,
+    ) -> Legal<'p> {
+        let rule = &self.moves[entry];
+        let direction = match rule.path {
+            Path::Go(_) => Direction::of_step(step),
+            Path::Leap(_) => None,
+        };
+        self.take_pose(&mut done.state, entry, direction, steps)?;
+        if let Some(supply) = self.problem.moves.get(entry).and_then(|rule| rule.spends.as_deref())
+        {
+            self.spend(done, supply)?;
+        }
+
+        let departure = done.tick;
+        let later = |tick: Tick, ticks: Tick| tick.saturating_add(ticks);
+        done.tick = later(departure, rule.ticks.saturating_sub(1));
+        match &rule.occupies {
+            Some(ranges) => self.require_free(
+                done.state.at,
+                later(departure, ranges[0].start),
+                later(departure, ranges[0].end - 1),
+            )?,
+            None => self.require_free(done.state.at, departure, done.tick)?,
+        }
+        for taken in 1..=steps {
+            let (from, to) = (done.state.at, done.state.at.shifted(step));
+            self.require_room(rule, from, step)?;
+            if let Some(direction) = direction {
+                self.require_exit(from, direction)?;
+            }
+            let last_tick = Tick::from(taken == steps && rule.ticks > 0);
+            let entered = later(done.tick, rule.ticks_per_cell + last_tick);
+            let released = later(entered, self.cost(to));
+            if let Some(ranges) = &rule.occupies {
+                let range = &ranges[taken as usize];
+                self.require_free(
+                    to,
+                    later(departure, range.start),
+                    later(departure, range.end - 1),
+                )?;
+            } else {
+                if entered > done.tick {
+                    self.require_free(from, done.tick, entered - 1)?;
+                    self.require_no_swap(from, step, entered)?;
+                }
+                self.require_free(to, entered, released)?;
+            }
+            done.tick = released;
+            self.enter(done, step, departure)?;
+        }
+
+        let landing = done.state.at;
+        self.require_free(landing, done.tick, done.tick)?;
+        if rule.slides() && self.require_room(rule, landing, step).is_ok() {
+            return Err(Fault::SlideGoesOn(landing));
+        }
+        done.state.must_jump = self.scenery.terrain(landing).any(|entry| entry.forced);
+        Ok(())
+    }
+
+    /// Checks mode, heading, speed and distance, and sets them for after the move.
+    fn take_pose(
+        &self,
+        state: &mut State<'p>,
+        entry: usize,
+        direction: Option<Direction>,
+        steps: u32,
+    ) -> Legal<'p> {
+        let mover = &self.problem.mover;
+        if let Some(rule) = self.problem.moves.get(entry) {
+            if let Some(mode) = rule.from.as_deref().filter(|&mode| state.mode != Some(mode)) {
+                return Err(Fault::NeedsMode(mode));
+            }
+            state.mode = rule.to.as_deref().or(state.mode);
+        }
+        if let (Some(_), Some(goes), Some(faces)) = (&mover.turn, direction, state.heading) {
+            if goes != faces {
+                return Err(Fault::NotAhead { faces, goes });
+            }
+            if state.must_turn {
+                return Err(Fault::GoesStraight);
+            }
+        }
+        state.has_turned = false;
+        state.must_turn =
+            direction.is_some() && mover.turn.as_ref().is_some_and(|turns| !turns.straight);
+
+        let top = mover.max_speed.unwrap_or(u32::MAX);
+        let faster = (state.speed + 1).min(top);
+        let (least, most) = match mover.momentum {
+            None => self.moves[entry].steps(),
+            Some(_) if state.heading != direction => {
+                self.require_slow(state, "change direction")?;
+                (1, 1)
+            }
+            Some(Momentum::Forced) => (faster, faster),
+            Some(Momentum::Controlled) => (state.speed.saturating_sub(1).max(1), faster),
+        };
+        if !(least..=most).contains(&steps) {
+            return Err(Fault::Distance { steps, least, most });
+        }
+        if mover.momentum.is_some() {
+            (state.heading, state.speed) = (direction, steps);
+        }
+        Ok(())
+    }
+
+    /// What stops a slide: the border, a wall, or a corner that may not be cut.
+    fn require_room(&self, rule: &Move, from: Cell, step: Offset) -> Legal<'p> {
+        let body = self.problem.mover.size;
+        let wall_at = |at: Cell| body.covered_from(at).find(|&cell| self.scenery.is_wall(cell));
+        if !self.problem.map.size.fits(body, from.shifted(step)) {
+            return Err(Fault::OffMap);
+        }
+        if let Some(wall) = wall_at(from.shifted(step)) {
+            return Err(Fault::Wall(wall));
+        }
+        let diagonal = matches!(rule.path, Path::Go(_)) && step.rows != 0 && step.cols != 0;
+        let mut sides = step.sides().into_iter().filter(|_| diagonal && !rule.cut_corners);
+        sides
+            .find_map(|side| wall_at(from.shifted(side)))
+            .map_or(Ok(()), |wall| Err(Fault::Corner(wall)))
+    }
+
+    fn require_exit(&self, from: Cell, direction: Direction) -> Legal<'p> {
+        self.terrain_under(from).try_for_each(|(cell, entry)| match &entry.exits {
+            Some(exits) if !exits.contains(&direction) => Err(Fault::NoExit { cell, direction }),
+            _ => Ok(()),
+        })
+    }
+
+    fn require_no_swap(&self, from: Cell, step: Offset, entered: Tick) -> Legal<'p> {
+        let mut covered = self.problem.mover.size.covered_from(from);
+        covered.try_for_each(|cell| self.scenery.require_no_swap(cell, step, entered))
+    }
+
+    fn cost(&self, at: Cell) -> Tick {
+        let covered = self.problem.mover.size.covered_from(at);
+        covered.map(|cell| self.scenery.cost(cell)).max().unwrap_or(0)
+    }
+
+    /// Takes one step, and applies the rules of entering in their order.
+    fn enter(&self, done: &mut Done<'p>, step: Offset, departure: Tick) -> Legal<'p> {
+        let at = done.state.at.shifted(step);
+        done.state.at = at;
+        for (cell, entry) in self.terrain_under(at) {
+            if entry.gate.as_ref().is_some_and(|gate| !gate.holds(departure)) {
+                return Err(Fault::Gate { cell, departure });
+            }
+            let from = cell.shifted(step.times(-1));
+            if entry.not_from.as_ref().is_some_and(|place| place.contains(&self.problem.map, from))
+            {
+                return Err(Fault::NotFrom { cell, from });
+            }
+        }
+        self.require_items(&done.state)?;
+        for supply in self.terrain_under(at).filter_map(|(_, entry)| entry.spends.as_deref()) {
+            self.spend(done, supply)?;
+        }
+        for supply in self.terrain_under(at).filter_map(|(_, entry)| entry.refills.as_deref()) {
+            *self.count_of(&mut done.state, supply) = self.problem.supplies[supply];
+        }
+        self.pick_up(&mut done.state);
+        Ok(())
+    }
+
+    fn spend(&self, done: &mut Done<'p>, supply: &'p str) -> Legal<'p> {
+        let count = self.count_of(&mut done.state, supply);
+        *count = count.checked_sub(1).ok_or(Fault::NoneLeft(supply))?;
+        done.spent.push(supply.to_owned());
+        Ok(())
+    }
+
+    fn count_of<'s>(&self, state: &'s mut State<'p>, supply: &str) -> &'s mut u64 {
+        &mut state.supplies[self.problem.supplies.keys().take_while(|name| *name != supply).count()]
+    }
+}

@@ -1,0 +1,155 @@
+//! A route, as a list of timed actions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::problem::{Cell, Direction, Tick};
+
+/// What the mover does in a [`Step`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// It appears on a start cell. Every route begins so.
+    Start,
+    /// It goes or leaps.
+    Move,
+    /// It turns on the spot.
+    Turn,
+    /// It stands still until the step's tick.
+    Wait,
+    /// It takes a portal.
+    Jump,
+}
+
+impl Action {
+    pub(crate) const ALL: [Self; 5] = [Self::Start, Self::Move, Self::Turn, Self::Wait, Self::Jump];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["start", "move", "turn", "wait", "jump"][self as usize]
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One action, with the tick and the cell at which it ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub(crate) action: Action,
+    pub(crate) tick: Tick,
+    pub(crate) at: Cell,
+    pub(crate) facing: Option<Direction>,
+    pub(crate) speed: Option<u32>,
+    pub(crate) move_index: Option<u32>,
+    /// Apart and shared, because routes have millions of steps and most name nothing.
+    pub(crate) names: Option<Arc<Names>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Names {
+    pub mode: Option<String>,
+    /// Sorted. Empty also where a route does not say what it spent.
+    pub spent: Vec<String>,
+}
+
+impl Names {
+    pub fn shared(mode: Option<&str>, mut spent: Vec<String>) -> Option<Arc<Self>> {
+        spent.sort();
+        (mode.is_some() || !spent.is_empty())
+            .then(|| Arc::new(Self { mode: mode.map(str::to_owned), spent }))
+    }
+}
+
+impl Step {
+    /// A step that says no more than [`verify`](crate::verify) needs.
+    pub fn new(action: Action, tick: Tick, at: impl Into<Cell>) -> Self {
+        Self {
+            action,
+            tick,
+            at: at.into(),
+            facing: None,
+            speed: None,
+            move_index: None,
+            names: None,
+        }
+    }
+
+    /// What the mover does.
+    pub fn action(&self) -> Action {
+        self.action
+    }
+
+    /// The tick at which the action ends.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The cell on which the action ends.
+    pub fn at(&self) -> Cell {
+        self.at
+    }
+
+    /// The heading afterwards, for a mover that turns.
+    pub fn facing(&self) -> Option<Direction> {
+        self.facing
+    }
+
+    /// The speed afterwards, for a mover with momentum.
+    pub fn speed(&self) -> Option<u32> {
+        self.speed
+    }
+
+    /// The mode afterwards, for a mover with modes.
+    pub fn mode(&self) -> Option<&str> {
+        self.names.as_ref()?.mode.as_deref()
+    }
+
+    /// The supplies that the action used up, a name for each unit.
+    pub fn spent(&self) -> &[String] {
+        self.names.as_ref().map_or(&[], |names| &names.spent)
+    }
+
+    /// Which of the problem's [`Move`](crate::Move)s this is, counted from 0.
+    pub fn move_index(&self) -> Option<usize> {
+        self.move_index.map(|index| index as usize)
+    }
+}
+
+/// The steps from a start to a goal. Collect [`Step`]s to make one of your own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    steps: Vec<Step>,
+}
+
+impl Route {
+    /// Takes the steps as an engine finds them: consecutive waits become one.
+    pub(crate) fn with_waits_joined(mut steps: Vec<Step>) -> Self {
+        steps.dedup_by(|next, kept| {
+            let joins = next.action == Action::Wait && kept.action == Action::Wait;
+            if joins {
+                kept.tick = next.tick;
+            }
+            joins
+        });
+        Self { steps }
+    }
+
+    /// The steps in order, beginning with [`Action::Start`].
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The tick of arrival.
+    pub fn ticks(&self) -> Tick {
+        self.steps.last().map_or(0, Step::tick)
+    }
+}
+
+impl FromIterator<Step> for Route {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self { steps: steps.into_iter().collect() }
+    }
+}

@@ -1,0 +1,169 @@
+//! Replaying a route against the rules.
+
+use std::collections::BTreeSet;
+
+use super::rules::{Act, Done, Fault, Rules, State};
+use super::step::{Action, Route, Step};
+use crate::problem::{HORIZON, Problem};
+
+/// The first rule that a route breaks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("step {step}: {rule}")]
+pub struct Violation {
+    step: usize,
+    rule: String,
+}
+
+impl Violation {
+    /// The index of the bad step; the start is step 0. A missed goal is blamed on the last step.
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    /// The broken rule, in words.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+}
+
+/// Checks that a route is legal and meets the goal. It need not be the fastest.
+///
+/// A step needs only its action, tick and cell. Where that leaves the heading, the speed or the
+/// move open, the route is legal if some reading of it is. Whatever else a step says must be true.
+///
+/// ```
+/// use tickpath::{Action, Problem, Route, Step};
+///
+/// let problem = Problem::builder("S#G".parse()?).build()?;
+/// let route: Route =
+///     [Step::new(Action::Start, 0, (0, 0)), Step::new(Action::Move, 1, (0, 1))].into_iter().collect();
+/// let violation = tickpath::verify(&problem, &route).unwrap_err();
+/// assert_eq!(violation.to_string(), "step 1: [0, 1] is a wall");
+/// # Ok::<(), tickpath::ProblemError>(())
+/// ```
+pub fn verify(problem: &Problem, route: &Route) -> Result<(), Violation> {
+    let rules = Rules::new(&problem.0);
+    let steps = route.steps();
+    let blame = |step: usize| move |rule: String| Violation { step, rule };
+
+    let first = steps.first().filter(|step| step.action == Action::Start);
+    let first =
+        first.ok_or_else(|| blame(0)("a route must begin with a `start` step".to_owned()))?;
+    let starts = rules.begin(first.at).map_err(|fault| blame(0)(fault.to_string()))?;
+    let readings = starts.into_iter().map(|done| agreeing(&rules, first, None, Ok(done)));
+    let mut states = survivors(readings).map_err(blame(0))?;
+
+    for (index, pair) in steps.windows(2).enumerate() {
+        let (before, step) = (&pair[0], &pair[1]);
+        let acts = acts_for(&rules, before, step).map_err(blame(index + 1))?;
+        let pairs = states.iter().flat_map(|state| acts.iter().map(move |&act| (state, act)));
+        let readings = pairs.map(|(state, act)| {
+            agreeing(&rules, step, Some(act), rules.perform(state, before.tick, act))
+        });
+        states = survivors(readings).map_err(blame(index + 1))?;
+    }
+
+    let endings = states.into_iter().map(|state| match rules.finish(&state, route.ticks()) {
+        Ok(()) => Ok(state),
+        Err(fault @ (Fault::Closed { .. } | Fault::Hazard { .. } | Fault::Obstacle { .. })) => {
+            Err((Progress::Fits, format!("the mover cannot stay on the goal: {fault}")))
+        }
+        Err(fault) => Err((Progress::None, fault.to_string())),
+    });
+    survivors(endings).map(drop).map_err(blame(steps.len() - 1))
+}
+
+/// How far a reading of a step got. The complaint of the one that got furthest is reported.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    None,
+    WrongTick,
+    Fits,
+    WrongDetail,
+}
+
+type Reading<'p> = Result<State<'p>, (Progress, String)>;
+
+fn survivors<'p>(
+    readings: impl Iterator<Item = Reading<'p>>,
+) -> Result<BTreeSet<State<'p>>, String> {
+    let mut states = BTreeSet::new();
+    let mut complaint = None;
+    for reading in readings {
+        match reading {
+            Ok(state) => drop(states.insert(state)),
+            Err(failure) => complaint = complaint.max(Some(failure)),
+        }
+    }
+    match complaint {
+        Some((_, rule)) if states.is_empty() => Err(rule),
+        _ => Ok(states),
+    }
+}
+
+/// The actions that a step might stand for: at least one.
+fn acts_for(rules: &Rules<'_>, before: &Step, step: &Step) -> Result<Vec<Act>, String> {
+    let (from, to) = (before.at, step.at);
+    if step.tick < before.tick {
+        return Err(format!(
+            "time runs backwards, from tick {} to tick {}",
+            before.tick, step.tick
+        ));
+    }
+    if step.tick > HORIZON {
+        return Err(format!("tick {} lies beyond the last that counts, 10^18", step.tick));
+    }
+    let or_else = |acts: Vec<Act>, complaint: &dyn Fn() -> String| {
+        if acts.is_empty() { Err(complaint()) } else { Ok(acts) }
+    };
+    match step.action {
+        Action::Start => Err("only the first step may be a `start`".to_owned()),
+        Action::Turn | Action::Wait if from != to => {
+            Err(format!("a {} cannot take the mover from {from} to {to}", step.action))
+        }
+        Action::Wait if step.tick == before.tick => {
+            Err("a wait lasts at least one tick".to_owned())
+        }
+        Action::Wait => Ok(vec![Act::Wait(step.tick - before.tick)]),
+        Action::Turn => or_else(rules.turns().collect(), &|| "this mover has no turns".to_owned()),
+        Action::Move => or_else(rules.moves_by(from.offset_to(to)), &|| {
+            format!("no move leads from {from} to {to}")
+        }),
+        Action::Jump => Ok(vec![Act::Jump(to)]),
+    }
+}
+
+/// Keeps a legal reading if it agrees with all that the step says.
+fn agreeing<'p>(
+    rules: &Rules<'p>,
+    step: &Step,
+    act: Option<Act>,
+    performed: Result<Done<'p>, Fault<'p>>,
+) -> Reading<'p> {
+    let done = performed.map_err(|fault| {
+        (if fault.is_misfit() { Progress::None } else { Progress::Fits }, fault.to_string())
+    })?;
+    if done.tick != step.tick {
+        let complaint =
+            format!("this {} ends at tick {}, not {}", step.action, done.tick, step.tick);
+        return Err((Progress::WrongTick, complaint));
+    }
+    let actual = rules.step(act, &done);
+    fn untrue<T: PartialEq>(said: Option<T>, actual: Option<T>) -> bool {
+        said.is_some() && said != actual
+    }
+    let details = [
+        ("facing", untrue(step.facing, actual.facing)),
+        ("speed", untrue(step.speed, actual.speed)),
+        ("mode", untrue(step.mode(), actual.mode())),
+        ("move", untrue(step.move_index, actual.move_index)),
+        ("spent", !step.spent().is_empty() && step.spent() != actual.spent()),
+    ];
+    match details.into_iter().find(|(_, untrue)| *untrue) {
+        Some((field, _)) => Err((
+            Progress::WrongDetail,
+            format!("its `{field}` is not what this {} gives", step.action),
+        )),
+        None => Ok(done.state),
+    }
+}
