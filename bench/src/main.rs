@@ -1,1 +1,44 @@
-fn main() {}
+//! Measures tickpath beside other searches, checks every answer, and prints Markdown tables.
+
+mod judges;
+mod layouts;
+mod measure;
+
+use clap::{Parser, Subcommand};
+use tickpath::formats::Judge;
+
+#[derive(Parser)]
+struct Args {
+    /// Run only the rows whose name has all of these words, such as `robot 1024`
+    words: Vec<String>,
+    /// Leave out the `pathfinding` crate, which takes most of the time
+    #[arg(long)]
+    no_peer: bool,
+    #[command(subcommand)]
+    child: Option<Child>,
+}
+
+/// What the benchmark runs as processes of their own. Both read standard input.
+#[derive(Subcommand)]
+enum Child {
+    /// Be the hand-written program
+    #[command(hide = true)]
+    HandWritten { judge: Judge },
+    /// Solve with tickpath, and print the peak memory in bytes
+    #[command(hide = true)]
+    PeakMemory { judge: Judge },
+}
+
+fn main() {
+    let args = Args::parse();
+    let wanted =
+        |name: &str| args.words.iter().all(|word| name.split([' ', ',']).any(|part| part == word));
+    match args.child {
+        Some(Child::HandWritten { judge }) => judges::process::be_hand_written(judge),
+        Some(Child::PeakMemory { judge }) => judges::process::print_peak_memory(judge),
+        None => {
+            judges::compare_searches(&wanted, !args.no_peer);
+            judges::process::compare(&wanted);
+        }
+    }
+}

@@ -69,13 +69,16 @@ impl Kind {
     }
 
     pub fn is_plain_but_for_cost(&self) -> bool {
-        self.timelines.is_empty()
-            && self.gates.is_empty()
+        !self.is_timed()
             && self.not_from.is_empty()
             && self.exits == u8::MAX
             && self.stop
             && !self.touches_inventory()
             && !self.has_portal()
+    }
+
+    pub fn is_timed(&self) -> bool {
+        !(self.timelines.is_empty() && self.gates.is_empty())
     }
 
     pub fn touches_inventory(&self) -> bool {

@@ -80,12 +80,17 @@ impl Compiled {
     /// The step of a move that ends at `tick`.
     #[inline]
     pub fn move_step(&self, stride: &Stride, tick: Tick, from: Cell, at: Cell) -> Step {
-        let mut step = self.step(Action::Move, tick, at, stride.to);
-        step.move_index = stride.entry;
+        let mut step = self.thrifty_move_step(stride, tick, at);
         if self.stores.has_supplies() {
             self.note_spending(&mut step, stride, from);
         }
         step
+    }
+
+    /// The step of a move that is known to spend nothing.
+    #[inline]
+    pub fn thrifty_move_step(&self, stride: &Stride, tick: Tick, at: Cell) -> Step {
+        Step { move_index: stride.entry, ..self.step(Action::Move, tick, at, stride.to) }
     }
 
     fn note_spending(&self, step: &mut Step, stride: &Stride, from: Cell) {

@@ -71,6 +71,12 @@ impl Tiling {
         [-(self.across as isize), 1, self.across as isize, -1]
     }
 
+    /// The tiles to the north, east, south and west of one that is not in the ring.
+    #[inline(always)]
+    pub fn neighbours(&self, tile: usize) -> [usize; 4] {
+        [tile - self.across, tile + 1, tile + self.across, tile - 1]
+    }
+
     pub fn mask_of_cells(&self, cells: impl IntoIterator<Item = Cell>) -> Mask {
         let mut mask = self.empty();
         for (tile, bit) in cells.into_iter().map(|cell| self.locate(cell)) {

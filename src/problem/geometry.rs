@@ -21,8 +21,9 @@ impl Cell {
     }
 
     /// A shift past the top or left edge gives a cell that lies outside every map.
+    #[inline]
     pub(crate) fn shifted(self, by: Offset) -> Self {
-        let shift = |at: u32, by: i64| u32::try_from(i64::from(at) + by).unwrap_or(u32::MAX);
+        let shift = |at: u32, by: i64| ((i64::from(at) + by) as u64).min(u32::MAX.into()) as u32;
         Self::new(shift(self.row, by.rows), shift(self.col, by.cols))
     }
 

@@ -1,8 +1,6 @@
 //! The tiles that the next tick will work on.
 
 /// A dense list of keys, each with the bits that have been sent to it.
-///
-/// Whether a neighbouring tile gets any bits is unpredictable, so nothing here branches on it.
 pub(super) struct Frontier<T> {
     /// For each key, `base` plus its position in the list. Anything below `base` is stale.
     positions: Vec<u32>,
@@ -39,12 +37,19 @@ impl<T: Copy + Default> Batch<T> {
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
         self.keys[..self.len].iter().map(|&key| key as usize).zip(&mut self.values[..self.len])
     }
+}
 
+/// Makes a vector at least so long, and lends that part of it.
+#[inline(always)]
+pub(super) fn room<T: Clone + Default>(values: &mut Vec<T>, len: usize) -> &mut [T] {
     #[cold]
-    fn grow(&mut self, len: usize) {
-        self.keys.resize(len, 0);
-        self.values.resize(len, T::default());
+    fn grow<T: Clone + Default>(values: &mut Vec<T>, len: usize) {
+        values.resize(len + len / 4, T::default());
     }
+    if values.len() < len {
+        grow(values, len);
+    }
+    &mut values[..len]
 }
 
 impl<T: Copy + Default> Frontier<T> {
@@ -61,10 +66,7 @@ impl<T: Copy + Default> Frontier<T> {
     pub fn sender(&mut self, sends: usize) -> Sender<'_, T> {
         let Self { positions, base, list } = self;
         let needed = (list.len + sends).min(positions.len()) + 1;
-        if list.keys.len() < needed {
-            list.grow(needed + needed / 4);
-        }
-        let (keys, values) = (&mut list.keys[..needed], &mut list.values[..needed]);
+        let (keys, values) = (room(&mut list.keys, needed), room(&mut list.values, needed));
         Sender { positions, base: *base, keys, values, len: list.len, kept_len: &mut list.len }
     }
 
@@ -91,15 +93,15 @@ pub(super) struct Sender<'f, T> {
 }
 
 impl<T> Sender<'_, T> {
-    /// The value to add bits to. Unless `wanted`, the key is not listed and only zeros may be added.
+    /// The value to add bits to. Whether the key is listed already is unpredictable, so this does
+    /// not branch on it.
     #[inline(always)]
-    pub fn to(&mut self, key: usize, wanted: bool) -> &mut T {
+    pub fn to(&mut self, key: usize) -> &mut T {
         let stored = &mut self.positions[key];
         let position = (stored.wrapping_sub(self.base) as usize).min(self.len);
-        let is_new = wanted & (position == self.len);
-        *stored = std::hint::select_unpredictable(is_new, self.base + self.len as u32, *stored);
-        self.keys[self.len] = key as u32;
-        self.len += usize::from(is_new);
+        *stored = self.base + position as u32;
+        self.len += usize::from(position == self.len);
+        self.keys[position] = key as u32;
         &mut self.values[position]
     }
 }

@@ -4,10 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
 use super::board::{Board, Goals};
+use super::dead_ends;
 use super::frontier::{Batch, Frontier};
-use super::lanes::{Lanes, across, ahead, entrants, occupied, only, stayers, turned};
+use super::lanes::{
+    Lanes, across, ahead, entrants, gather, occupied, reversed, send_lanes, stayers, turned,
+};
 use crate::compile::{Compiled, PoseId, Stride};
-use crate::engine::{Budget, Search};
+use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Direction, Tick};
 use crate::route::{Action, Step};
 
@@ -72,7 +75,11 @@ pub(super) fn search(
     let tiles = compiled.world.tiling.len();
     budget.afford(tiles * (size_of::<Stamps>() + 32))?;
     let mut stamps = vec![Stamps::default(); tiles];
-    let arrival = dispatch!(level, simd => sweep(simd, compiled, shape, &mut stamps, budget))?;
+    let arrival = match shape.reach() {
+        1 => dispatch!(level, simd => sweep::<_, 1>(simd, compiled, shape, &mut stamps, budget)),
+        3 => dispatch!(level, simd => sweep::<_, 3>(simd, compiled, shape, &mut stamps, budget)),
+        _ => dispatch!(level, simd => sweep::<_, 0>(simd, compiled, shape, &mut stamps, budget)),
+    }?;
     Ok(arrival.map(|arrival| trace_back(compiled, shape, &stamps, arrival)))
 }
 
@@ -82,24 +89,27 @@ struct Arrival {
     heading: usize,
 }
 
+/// `REACH` unrolls the loop over the steps of a move; 0 leaves it to the shape.
 #[inline(always)]
-fn sweep<S: Simd>(
+fn sweep<S: Simd, const REACH: usize>(
     simd: S,
     compiled: &Compiled,
     shape: &Shape<'_>,
     stamps: &mut [Stamps],
     budget: &mut Budget,
-) -> Result<Option<Arrival>, crate::engine::Stop> {
+) -> Result<Option<Arrival>, Stop> {
     let Compiled { world, table, .. } = compiled;
-    let (tiling, reach) = (&world.tiling, shape.reach());
-    let offsets = tiling.neighbour_offsets();
+    let (tiling, reach) = (world.tiling, shape.reach() as usize);
     let goals = Goals::new(compiled);
     let mut board = Board::new(compiled);
+    // The mover can turn anywhere, so it never needs a dead end to turn in.
+    let ends = tiling.mask_of_cells(compiled.starts.iter().chain(&compiled.goals).copied());
+    dead_ends::fill(&tiling, &mut board.free, &ends);
     let mut frontier = Frontier::<Lanes>::new(tiling.len());
     let mut batch = Batch::new();
     for (tile, bit) in compiled.starts.iter().map(|&start| tiling.locate(start)) {
         let lanes = shape.poses.map(|pose| if table.starts.contains(&pose) { bit } else { 0 });
-        frontier.sender(1).to(tile, true).add::<S>(lanes.simd_into(simd));
+        frontier.sender(1).to(tile).add::<S>(lanes.simd_into(simd));
     }
 
     let mut tick = compiled.start_tick;
@@ -107,14 +117,18 @@ fn sweep<S: Simd>(
         frontier.take(&mut batch);
         budget.spend(tick, batch.len(), || 0)?;
         board.advance(tick);
-        let free = &board.free[..stamps.len()];
-        let stamp = stamp_of(tick).map(|set| u64x4::splat(simd, u64::from(set).wrapping_neg()));
+        let free = &mut board.free[..stamps.len()];
+        let [low, high] = stamp_of(tick);
+        let stamp = [u64::from(low).wrapping_neg(), u64::from(high).wrapping_neg()];
         let mut next = frontier.sender(5 * batch.len());
         for (tile, sent) in batch.drain() {
             let here = u64x4::splat(simd, free[tile]);
             let [low, high] = &mut stamps[tile].0;
             let unseen = here & !(low.load(simd) | high.load(simd));
             let new = sent.load(simd) & unseen;
+            if occupied(new) == 0 {
+                continue;
+            }
             low.add(new & stamp[0]);
             high.add(new & stamp[1]);
             if goals.in_tile(tile) != 0 {
@@ -130,21 +144,22 @@ fn sweep<S: Simd>(
                 }
             }
 
-            let neighbours = offsets.map(|offset| tile.wrapping_add_signed(offset));
-            let beyond = u64x4::simd_from(simd, neighbours.map(|neighbour| free[neighbour]));
+            let beyond = gather(simd, free, tiling.neighbours(tile));
             let (open_here, open_beyond) = (here & stayers(simd), beyond & stayers(simd));
             let doorstep = beyond & entrants(simd);
             let (mut inside, mut outside) = (new, u64x4::splat(simd, 0));
-            for _ in 0..reach {
+            for _ in 0..if REACH == 0 { reach } else { REACH } {
                 outside |= (ahead(outside) & open_beyond) | (across(inside) & doorstep);
                 inside |= ahead(inside) & open_here;
             }
-            let inside = (inside | turned(new)) & unseen & !new;
-            next.to(tile, occupied(inside) != 0).add(inside);
-            let leaving = occupied(outside);
-            for (lane, neighbour) in neighbours.into_iter().enumerate() {
-                next.to(neighbour, leaving >> lane & 1 == 1).add(only(outside, lane));
+            // Whatever would pass over a cell that is seen in every heading can start from there.
+            let unseen = unseen & !new;
+            free[tile] = (unseen | turned(unseen) | reversed(unseen))[0];
+            let inside = (inside | turned(new)) & unseen;
+            if occupied(inside) != 0 {
+                next.to(tile).add(inside);
             }
+            send_lanes(&mut next, tiling.neighbours(tile), outside);
         }
         tick += 1;
     }
@@ -159,32 +174,32 @@ fn trace_back(
     stamps: &[Stamps],
     arrival: Arrival,
 ) -> Vec<Step> {
-    let Arrival { mut tick, mut at, mut heading } = arrival;
-    let mut steps = Vec::with_capacity((tick - compiled.start_tick) as usize + 1);
-    while tick > compiled.start_tick {
-        let wanted = stamp_of(tick - 1);
-        let came_from = |cell: Cell, heading: usize| {
-            let (tile, bit) = compiled.world.tiling.locate(cell);
-            [0, 1].map(|plane| stamps[tile].0[plane].0[heading] & bit != 0) == wanted
-        };
-        if let Some(before) =
-            [1, 3].map(|turn| (heading + turn) % 4).into_iter().find(|&other| came_from(at, other))
-        {
-            steps.push(compiled.step(Action::Turn, tick, at, shape.poses[heading]));
-            heading = before;
-        } else {
-            let stride = shape.strides[heading];
-            let back = stride.step.times(-1);
-            let mut from = at.shifted(back);
-            while !came_from(from, heading) {
-                from = from.shifted(back);
-            }
-            steps.push(compiled.move_step(stride, tick, from, at));
-            at = from;
+    let Arrival { tick: last, mut at, mut heading } = arrival;
+    let tiling = compiled.world.tiling;
+    let step_ending_at = |tick: Tick| {
+        let (to, pose) = (at, shape.poses[heading]);
+        if tick == compiled.start_tick {
+            return compiled.step(Action::Start, tick, to, pose);
         }
-        tick -= 1;
-    }
-    steps.push(compiled.step(Action::Start, tick, at, shape.poses[heading]));
+        let wanted = stamp_of(tick - 1);
+        let came_from = |(tile, bit): (usize, u64), heading: usize| {
+            let [low, high] = &stamps[tile].0;
+            [low.0[heading] & bit != 0, high.0[heading] & bit != 0] == wanted
+        };
+        let (here, turns) = (tiling.locate(to), [(heading + 1) % 4, (heading + 3) % 4]);
+        if let Some(before) = turns.into_iter().find(|&other| came_from(here, other)) {
+            heading = before;
+            return compiled.step(Action::Turn, tick, to, pose);
+        }
+        let stride = shape.strides[heading];
+        loop {
+            at = at.shifted(stride.step.times(-1));
+            if came_from(tiling.locate(at), heading) {
+                return compiled.thrifty_move_step(stride, tick, to);
+            }
+        }
+    };
+    let mut steps: Vec<Step> = (compiled.start_tick..last + 1).rev().map(step_ending_at).collect();
     steps.reverse();
     steps
 }

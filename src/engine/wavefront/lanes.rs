@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use crate::compile::{neighbours_inside, spill};
+use super::frontier::Sender;
+use crate::compile::{each_bit, neighbours_inside, spill};
 
 /// Four words in memory, aligned for one vector access.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +15,11 @@ impl Lanes {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
         self.0.simd_into(simd)
+    }
+
+    /// The cells that are in any lane.
+    pub fn any(&self) -> u64 {
+        self.0.iter().fold(0, |all, lane| all | lane)
     }
 
     #[inline(always)]
@@ -48,6 +54,57 @@ pub(super) fn entrants<S: Simd>(simd: S) -> u64x4<S> {
     spill(u64::MAX).simd_into(simd)
 }
 
+/// Moves each lane by the same number of cells, below 8, in its own direction.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    /// The cells that stay in their tile.
+    stays: Lanes,
+    /// How far their bits move to the left and to the right, and how far those of the others do.
+    near: [Lanes; 2],
+    far: [Lanes; 2],
+}
+
+impl Shift {
+    pub const BY: &'static [Self; 8] = &{
+        let mut shifts = [Self::new(0); 8];
+        let mut cells = 1;
+        while cells < 8 {
+            shifts[cells] = Self::new(cells as u64);
+            cells += 1;
+        }
+        shifts
+    };
+
+    const fn new(cells: u64) -> Self {
+        const EACH_COLUMN: u64 = 0x0101_0101_0101_0101;
+        let (north, south) = (EACH_COLUMN * (0xff << cells & 0xff), EACH_COLUMN * (0xff >> cells));
+        let rest = (8 - cells) % 8;
+        Self {
+            stays: Lanes([north, u64::MAX >> (8 * cells), south, u64::MAX << (8 * cells)]),
+            near: [Lanes([0, 8 * cells, cells, 0]), Lanes([cells, 0, 0, 8 * cells])],
+            far: [Lanes([rest, 0, 0, 8 * rest]), Lanes([0, 8 * rest, rest, 0])],
+        }
+    }
+
+    /// The moved cells that are in their own tile, and those in the next.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, bits: u64x4<S>) -> [u64x4<S>; 2] {
+        let (simd, stays) = (bits.simd, self.stays.load(bits.simd));
+        [
+            (bits & stays) << self.near[0].load(simd) >> self.near[1].load(simd),
+            (bits & !stays) << self.far[0].load(simd) >> self.far[1].load(simd),
+        ]
+    }
+
+    /// The cells that the shift takes into `near` or, in the next tile, into `far`.
+    #[inline(always)]
+    pub fn leading_into<S: Simd>(&self, near: u64x4<S>, far: u64x4<S>) -> u64x4<S> {
+        let (simd, stays) = (near.simd, self.stays.load(near.simd));
+        (near << self.near[1].load(simd) >> self.near[0].load(simd) & stays)
+            | (far << self.far[1].load(simd) >> self.far[0].load(simd) & !stays)
+    }
+}
+
 /// What a quarter turn either way gives.
 #[inline(always)]
 pub(super) fn turned<S: Simd>(bits: u64x4<S>) -> u64x4<S> {
@@ -66,9 +123,28 @@ pub(super) fn occupied<S: Simd>(bits: u64x4<S>) -> u64 {
     bits.simd_eq(u64x4::splat(bits.simd, 0)).to_bitmask() ^ 0xf
 }
 
-/// Keeps one lane.
+/// The words of four tiles.
 #[inline(always)]
-pub(super) fn only<S: Simd>(bits: u64x4<S>, lane: usize) -> u64x4<S> {
-    let mask: [u64; 4] = std::array::from_fn(|other| if other == lane { u64::MAX } else { 0 });
-    bits & u64x4::simd_from(bits.simd, mask)
+pub(super) fn gather<S: Simd>(simd: S, mask: &[u64], [a, b, c, d]: [usize; 4]) -> u64x4<S> {
+    [mask[a], mask[b], mask[c], mask[d]].simd_into(simd)
+}
+
+/// Sends each lane that is not empty to its own tile.
+#[inline(always)]
+pub(super) fn send_lanes<S: Simd>(next: &mut Sender<'_, Lanes>, tiles: [usize; 4], bits: u64x4<S>) {
+    for lane in each_bit(occupied(bits)).map(|lane| lane as usize % 4) {
+        next.to(tiles[lane]).add(only(bits, lane));
+    }
+}
+
+#[inline(always)]
+fn only<S: Simd>(bits: u64x4<S>, lane: usize) -> u64x4<S> {
+    const ALL: u64 = u64::MAX;
+    static MASKS: [Lanes; 4] = [
+        Lanes([ALL, 0, 0, 0]),
+        Lanes([0, ALL, 0, 0]),
+        Lanes([0, 0, ALL, 0]),
+        Lanes([0, 0, 0, ALL]),
+    ];
+    bits & MASKS[lane].load(bits.simd)
 }

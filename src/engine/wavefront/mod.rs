@@ -4,6 +4,7 @@
 //! all that counts. The general kernel takes the rest.
 
 mod board;
+mod dead_ends;
 mod frontier;
 mod general;
 mod headed;

@@ -1,15 +1,15 @@
 //! The kernel for a mover that must speed up by one cell a tick until it changes direction.
 //!
 //! A state of speed above 1 has only one predecessor, so only launches at speed 1 need a visited
-//! bit. The cells of a tile that launch together in one direction travel on as one word, a
-//! cohort, which never splits or merges: only the offset from its home tile grows.
+//! bit. The cells of a tile that launch at one tick travel on as a cohort, a word for each
+//! direction, which never splits or merges: only the offset from its home tile grows.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
 use super::board::{Board, Goals};
 use super::frontier::{Batch, Frontier, Sender};
-use super::lanes::{Lanes, across, ahead, entrants, occupied, reversed, stayers, turned};
+use super::lanes::{Lanes, Shift, gather, occupied, reversed, send_lanes, turned};
 use crate::compile::{Compiled, PoseId, Stride, Tiling};
 use crate::engine::budget::bytes_of;
 use crate::engine::{Budget, Search, Stop};
@@ -80,35 +80,45 @@ fn distance_after(ticks: usize) -> usize {
     ticks * (ticks + 1) / 2
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(C, packed(4))]
-struct Cohort {
-    bits: u64,
-    home: u32,
-}
-
-/// Cohorts in order of their launch.
+/// Cohorts in the order of their launch: each one's home tile, and its cells.
 #[derive(Default)]
 struct Cohorts {
-    list: Vec<Cohort>,
-    /// Where the cohorts of each tick end.
-    ends: Vec<usize>,
+    homes: Vec<u32>,
+    /// Not `Lanes`, because a vector of aligned values is copied whenever it grows.
+    cells: Vec<[u64; 4]>,
 }
 
 impl Cohorts {
-    fn launched_at(&self, age: usize) -> &[Cohort] {
-        &self.list[age.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[age]]
+    #[inline(always)]
+    fn push(&mut self, home: usize, cells: [u64; 4]) {
+        self.homes.push(home as u32);
+        self.cells.push(cells);
+    }
+
+    fn bytes(&self) -> usize {
+        bytes_of(&self.homes) + bytes_of(&self.cells)
     }
 }
 
-/// The runs in one direction.
+/// Every launch, for finding the way back.
 #[derive(Default)]
-struct Runs {
-    /// Every cohort that made its first step, for finding the way back.
-    log: Cohorts,
-    /// Those still going, oldest first, and for each group the ticks that it has gone and its size.
-    alive: Vec<Cohort>,
-    groups: Vec<(usize, usize)>,
+struct Log {
+    launches: Cohorts,
+    /// Where the launches of each tick begin.
+    begins: Vec<usize>,
+}
+
+impl Log {
+    /// The cells of a tile launched in one direction, so many ticks after the start.
+    fn launched(&self, age: usize, tile: usize, lane: usize) -> u64 {
+        let (begin, end) = (self.begins[age], self.begins[age + 1]);
+        let found = self.launches.homes[begin..end].iter().position(|&home| home as usize == tile);
+        found.map_or(0, |found| self.launches.cells[begin + found][lane])
+    }
+
+    fn bytes(&self) -> usize {
+        self.launches.bytes() + bytes_of(&self.begins)
+    }
 }
 
 pub(super) fn search(
@@ -118,196 +128,150 @@ pub(super) fn search(
     budget: &mut Budget,
 ) -> Search {
     budget.afford(compiled.world.tiling.len() * (size_of::<Lanes>() + 32))?;
-    let mut runs: [Runs; 4] = Default::default();
-    let arrival = dispatch!(level, simd => sweep(simd, compiled, &mut runs, budget))?;
-    Ok(arrival.map(|(tick, at)| trace_back(compiled, shape, &runs, tick, at)))
+    let mut log = Log::default();
+    let arrival = dispatch!(level, simd => sweep(simd, compiled, &mut log, budget))?;
+    Ok(arrival.map(|(tick, at)| trace_back(compiled, shape, &log, tick, at)))
 }
 
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
     compiled: &Compiled,
-    runs: &mut [Runs; 4],
+    log: &mut Log,
     budget: &mut Budget,
 ) -> Result<Option<(Tick, Cell)>, Stop> {
-    let tiling = &compiled.world.tiling;
-    let offsets = tiling.neighbour_offsets();
+    let tiling = compiled.world.tiling;
     let goals = Goals::new(compiled);
     let mut board = Board::new(compiled);
     let mut launched = vec![Lanes::default(); tiling.len()];
-    // The cells from which every direction has been launched.
-    let mut exhausted = tiling.empty();
+    // The cells from which some direction has not been launched. No other landing matters.
+    let mut unspent = vec![u64::MAX; tiling.len()];
     // By the direction of the move that landed.
     let mut landings = Frontier::<Lanes>::new(tiling.len());
     let mut batch = Batch::new();
-    let mut fresh: [Vec<Cohort>; 4] = Default::default();
+    let mut runs = Runs::default();
     for (tile, bit) in compiled.starts.iter().map(|&start| tiling.locate(start)) {
-        landings.sender(1).to(tile, true).add(u64x4::splat(simd, bit));
+        landings.sender(1).to(tile).add(u64x4::splat(simd, bit));
     }
 
     let mut tick = compiled.start_tick;
-    loop {
+    while !(landings.is_empty() && runs.groups.is_empty()) {
         landings.take(&mut batch);
-        let work = batch.len() + runs.iter().map(|runs| runs.alive.len()).sum::<usize>();
-        if work == 0 {
-            return Ok(None);
-        }
-        let held = |runs: &Runs| {
-            bytes_of(&runs.log.list) + bytes_of(&runs.log.ends) + bytes_of(&runs.alive)
-        };
-        budget.spend(tick, work, || bytes_of(&launched) + runs.iter().map(held).sum::<usize>())?;
+        let work = batch.len() + runs.alive.homes.len();
+        budget.spend(tick, work, || bytes_of(&launched) + log.bytes() + runs.alive.bytes())?;
         board.advance(tick);
         let free = &board.free[..];
 
-        let mut counts = [0; 4];
-        fresh
-            .iter_mut()
-            .for_each(|fresh| fresh.resize(fresh.len().max(batch.len()), Cohort::default()));
+        log.begins.push(log.launches.homes.len());
+        let older = runs.alive.homes.len();
         for (tile, landed) in batch.drain() {
-            let landed = landed.load(simd) & free[tile];
-            if goals.in_tile(tile) != 0 {
-                let hits = <[u64; 4]>::from(landed).into_iter().fold(0, |all, lane| all | lane)
-                    & goals.in_tile(tile);
-                if hits != 0 {
-                    return Ok(Some((tick, tiling.cell(tile, hits.trailing_zeros()))));
-                }
+            let hits = if goals.in_tile(tile) == 0 {
+                0
+            } else {
+                landed.any() & free[tile] & goals.in_tile(tile)
+            };
+            if hits != 0 {
+                return Ok(Some((tick, tiling.cell(tile, hits.trailing_zeros()))));
             }
-            let new = (turned(landed) | reversed(landed)) & !launched[tile].load(simd);
-            launched[tile].add(new);
-            exhausted[tile] = launched[tile].0.into_iter().fold(u64::MAX, |all, lane| all & lane);
-
-            // Most launches in a crowded world die on their first step: drop those here.
-            let beyond = u64x4::simd_from(
-                simd,
-                offsets.map(|offset| free[tile.wrapping_add_signed(offset)]),
-            );
-            let stepped =
-                (ahead(new) & stayers(simd) & free[tile]) | (across(new) & entrants(simd) & beyond);
-            let (going, bits) = (occupied(stepped), <[u64; 4]>::from(new));
-            for lane in 0..4 {
-                fresh[lane][counts[lane]] = Cohort { bits: bits[lane], home: tile as u32 };
-                counts[lane] += (going >> lane & 1) as usize;
+            let (landed, before) = (landed.load(simd) & free[tile], launched[tile].load(simd));
+            let new = (turned(landed) | reversed(landed)) & !before;
+            if occupied(new) != 0 {
+                let missing = !(before | new);
+                launched[tile] = Lanes((!missing).into());
+                unspent[tile] = (missing | turned(missing) | reversed(missing))[0];
+                runs.alive.push(tile, new.into());
+                log.launches.push(tile, new.into());
             }
         }
-
-        for (lane, runs) in runs.iter_mut().enumerate() {
-            runs.launch(&fresh[lane][..counts[lane]]);
-        }
-        let mut next = landings.sender(2 * runs.iter().map(|runs| runs.alive.len()).sum::<usize>());
-        runs[0].advance::<0>(tiling, free, &exhausted, &mut next);
-        runs[1].advance::<1>(tiling, free, &exhausted, &mut next);
-        runs[2].advance::<2>(tiling, free, &exhausted, &mut next);
-        runs[3].advance::<3>(tiling, free, &exhausted, &mut next);
+        runs.groups.push((0, runs.alive.homes.len() - older));
+        let mut next = landings.sender(8 * runs.alive.homes.len());
+        runs.advance(simd, &tiling, free, &unspent, &mut next);
         tick += 1;
     }
+    Ok(None)
+}
+
+/// The cohorts that are still going.
+#[derive(Default)]
+struct Runs {
+    alive: Cohorts,
+    /// For those of each tick, oldest first: the ticks that they have gone, and their number.
+    groups: Vec<(usize, usize)>,
 }
 
 impl Runs {
+    /// Makes every cohort's next move, and drops those that lose all their cells.
     #[inline(always)]
-    fn launch(&mut self, cohorts: &[Cohort]) {
-        self.log.list.extend_from_slice(cohorts);
-        self.log.ends.push(self.log.list.len());
-        self.alive.extend_from_slice(cohorts);
-        self.groups.push((0, cohorts.len()));
-    }
-
-    /// Makes every living cohort's next move, and drops those that lose all their cells.
-    #[inline(always)]
-    fn advance<const LANE: usize>(
+    fn advance<S: Simd>(
         &mut self,
+        simd: S,
         tiling: &Tiling,
         free: &[u64],
-        exhausted: &[u64],
+        unspent: &[u64],
         next: &mut Sender<'_, Lanes>,
     ) {
-        let onward = tiling.neighbour_offsets()[LANE];
-        let alive = &mut self.alive[..];
+        let onward = tiling.neighbour_offsets();
+        let unspent = &unspent[..free.len()];
+        // The tiles so many on from a home. A lane that has died may point anywhere on the board.
+        let tiles_on = |home: usize, tiles: usize| {
+            let tile = |lane: usize| {
+                home.wrapping_add_signed(onward[lane] * tiles as isize).min(free.len() - 1)
+            };
+            [tile(0), tile(1), tile(2), tile(3)]
+        };
+        let (homes, cells) = (&mut self.alive.homes[..], &mut self.alive.cells[..]);
         let (mut read, mut kept) = (0, 0);
         for (age, count) in &mut self.groups {
             let (first, last) = (distance_after(*age), distance_after(*age + 1));
             let kept_before = kept;
             for index in read..read + *count {
-                let Cohort { mut bits, home } = alive[index];
-                // The window at `offset` spans the tiles `near` and `far`.
-                let mut near = (home as usize).wrapping_add_signed(onward * (first / 8) as isize);
-                let mut offset = first;
-                loop {
-                    let far = near.wrapping_add_signed(onward);
-                    let tiles = [free[near], free.get(far).copied().unwrap_or(0)];
-                    let end = last.min(offset | 7);
-                    if tiles[0] & tiles[1] != u64::MAX {
-                        bits = (offset..=end)
-                            .fold(bits, |bits, offset| bits & window::<LANE>(tiles, offset % 8));
+                let (home, mut bits) =
+                    (homes[index] as usize, u64x4::simd_from(simd, cells[index]));
+                // At each offset a cohort lies across two tiles in each direction.
+                let (mut offset, mut near) = (first, tiles_on(home, first / 8));
+                let mut near_free = gather(simd, free, near);
+                let far = loop {
+                    let far = tiles_on(home, offset / 8 + 1);
+                    let (far_free, end) = (gather(simd, free, far), last.min(offset | 7));
+                    if end - offset < 3 || occupied(!(near_free & far_free)) != 0 {
+                        for shift in &Shift::BY[offset % 8..end % 8 + 1] {
+                            bits &= shift.leading_into(near_free, far_free);
+                        }
                     }
-                    if end == last || bits == 0 {
-                        break;
+                    if end == last {
+                        break far;
                     }
-                    (near, offset) = (far, end + 1);
-                }
-                if bits == 0 {
+                    (near, near_free, offset) = (far, far_free, end + 1);
+                };
+                if occupied(bits) == 0 {
                     continue;
                 }
-                alive[kept] = Cohort { bits, home };
+                (homes[kept], cells[kept]) = (home as u32, bits.into());
                 kept += 1;
-                for (tile, part) in [near, near.wrapping_add_signed(onward)]
-                    .into_iter()
-                    .zip(split::<LANE>(bits, last % 8))
-                {
-                    let useful = part & !exhausted[tile];
-                    next.to(tile, useful != 0).0[LANE] |= useful;
+                let [stays, passes] = Shift::BY[last % 8].apply(bits);
+                let (stays, passes) =
+                    (stays & gather(simd, unspent, near), passes & gather(simd, unspent, far));
+                if last >= 8 {
+                    send_lanes(next, near, stays);
+                } else if occupied(stays) != 0 {
+                    next.to(home).add(stays);
                 }
+                send_lanes(next, far, passes);
             }
             read += *count;
             (*age, *count) = (*age + 1, kept - kept_before);
         }
-        self.alive.truncate(kept);
+        self.alive.homes.truncate(kept);
+        self.alive.cells.truncate(kept);
         self.groups.retain(|&(_, count)| count > 0);
     }
-}
-
-/// The cells of a tile that are still in it after going `shift` cells in the lane's direction.
-#[inline(always)]
-fn staying<const LANE: usize>(shift: usize) -> u64 {
-    const EACH_COLUMN: u64 = 0x0101_0101_0101_0101;
-    match LANE {
-        0 => EACH_COLUMN * (0xff << shift & 0xff),
-        1 => u64::MAX >> (8 * shift),
-        2 => EACH_COLUMN * (0xff >> shift),
-        _ => u64::MAX << (8 * shift),
-    }
-}
-
-/// How far to rotate left a cell that stays in its tile, and one that passes into the next.
-#[inline(always)]
-fn rotations<const LANE: usize>(shift: usize) -> [u32; 2] {
-    let shift = shift as u32;
-    match LANE {
-        0 => [64 - shift, 8 - shift],
-        1 => [8 * shift; 2],
-        2 => [shift, 56 + shift],
-        _ => [64 - 8 * shift; 2],
-    }
-}
-
-/// Moves a word `shift` cells on: its parts in its own tile and in the next.
-#[inline(always)]
-fn split<const LANE: usize>(bits: u64, shift: usize) -> [u64; 2] {
-    let (stays, [near, far]) = (staying::<LANE>(shift), rotations::<LANE>(shift));
-    [(bits & stays).rotate_left(near), (bits & !stays).rotate_left(far)]
-}
-
-/// The inverse of [`split`]: what each cell of the first tile sees `shift` cells on.
-#[inline(always)]
-fn window<const LANE: usize>(tiles: [u64; 2], shift: usize) -> u64 {
-    let (stays, [near, far]) = (staying::<LANE>(shift), rotations::<LANE>(shift));
-    (tiles[0].rotate_right(near) & stays) | (tiles[1].rotate_right(far) & !stays)
 }
 
 /// Finds, run by run, a launch that leads to the cell. It reads each tick's log once.
 fn trace_back(
     compiled: &Compiled,
     shape: &Shape<'_>,
-    runs: &[Runs; 4],
+    log: &Log,
     mut tick: Tick,
     mut at: Cell,
 ) -> Vec<Step> {
@@ -323,7 +287,6 @@ fn trace_back(
             let step = Direction::ORTHOGONAL[lane].offset();
             let from = at.shifted(step.times(-(distance_after(ticks) as i64)));
             let (tile, bit) = world.size.contains(from).then(|| world.tiling.locate(from))?;
-            let cohorts = runs[lane].log.launched_at((launch - compiled.start_tick) as usize);
             let is_clear = |age: usize| {
                 let cells = (distance_after(age)..=distance_after(age + 1))
                     .map(|offset| from.shifted(step.times(offset as i64)));
@@ -332,17 +295,16 @@ fn trace_back(
                     .all(|cell| world.fits(cell) && world.closes_at(cell) > launch + age as u64)
             };
             let launched =
-                cohorts.iter().any(|cohort| cohort.home as usize == tile && cohort.bits & bit != 0);
-            (launched && (0..ticks).all(is_clear)).then_some((lane, from))
+                || log.launched((launch - compiled.start_tick) as usize, tile, lane) & bit != 0;
+            ((0..ticks).all(is_clear) && launched()).then_some((lane, from))
         };
         let Some((lane, from)) = (0..4).filter(|&lane| Some(lane) != following).find_map(origin)
         else {
             continue;
         };
         for stride in shape.runs[lane][..ticks].iter().rev() {
-            let before = at.shifted(stride.step.times(-i64::from(stride.most)));
-            steps.push(compiled.move_step(stride, tick, before, at));
-            (tick, at) = (tick - 1, before);
+            steps.push(compiled.thrifty_move_step(stride, tick, at));
+            (tick, at) = (tick - 1, at.shifted(stride.step.times(-i64::from(stride.most))));
         }
         debug_assert_eq!(at, from);
         (following, ticks) = (Some(lane), 0);

@@ -53,9 +53,7 @@ impl Bulk {
             if digits == EVEN {
                 flush(&mut self.numbers, values);
                 let pairs = block[..BLOCK].as_chunks().0;
-                let row: [u8; BLOCK / 2] =
-                    std::array::from_fn(|at| u16::from_le_bytes(pairs[at]) as u8 - b'0');
-                self.digits.extend_from_slice(&row);
+                self.digits.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8 - b'0'));
                 taken += BLOCK;
                 continue;
             }

@@ -9,7 +9,7 @@ mod plan;
 use rustc_hash::FxHashMap;
 
 use super::board::{Board, Goals};
-use super::frontier::{Batch, Frontier, Sender};
+use super::frontier::{Batch, Frontier, Sender, room};
 use crate::compile::{Compiled, Mask, each_bit, neighbours_inside, spill};
 use crate::engine::calendar::Calendar;
 use crate::engine::{Budget, Search, Stop};
@@ -93,7 +93,7 @@ impl Wave<'_> {
             frontier.take(&mut batch);
             board.advance(tick);
             let free = &board.free[..];
-            specials.resize(specials.len().max(batch.len()), (0, 0));
+            let specials = room(&mut specials, batch.len());
             let mut special_count = 0;
             for (slot, bits) in batch.iter_mut() {
                 let tile = slot >> layer_bits;
@@ -109,8 +109,8 @@ impl Wave<'_> {
                 specials[special_count] = (slot, special);
                 special_count += usize::from(special != 0);
             }
-            for &(slot, bits) in &specials[..special_count] {
-                self.book(slot, bits, tick, &mut bookings);
+            if special_count > 0 {
+                self.book(&mut specials[..special_count], tick, &mut bookings);
             }
             bookings.take(tick, &mut arrivals);
             budget.spend(tick, batch.len() + arrivals.len(), || {
@@ -150,24 +150,41 @@ impl Wave<'_> {
     }
 
     /// Books the arrivals on special cells that were touched at `tick`.
-    #[inline]
-    fn book(&mut self, slot: usize, bits: u64, tick: Tick, bookings: &mut Calendar<(usize, u64)>) {
-        let world = &self.compiled.world;
-        let tile = slot >> self.layer_bits;
-        let layer = slot - (tile << self.layer_bits);
-        for bit in each_bit(bits) {
-            let cell = world.tiling.cell(tile, bit);
-            let index = world.size.index(cell);
-            let kind = world.kind_of.get(index) as usize;
-            let arrival = self.plan.next_entry(world, index, kind, tick);
-            let Some(after) = self.plan.layers[layer].after[kind].filter(|_| arrival != NEVER)
-            else {
-                continue;
-            };
-            if world.kinds[kind].enriches() {
-                self.sources.entry((cell, after.into())).or_insert(layer);
+    fn book(
+        &mut self,
+        specials: &mut [(usize, u64)],
+        tick: Tick,
+        bookings: &mut Calendar<(usize, u64)>,
+    ) {
+        let (plan, world, layer_bits) = (self.plan, &self.compiled.world, self.layer_bits);
+        let split = |slot: usize| (slot >> layer_bits, slot & ((1 << layer_bits) - 1));
+        let mut book = |slot: usize, bits: u64, kind: usize, arrival: Tick| {
+            let layer = split(slot).1;
+            let after = usize::from(plan.layers[layer].after[kind].filter(|_| arrival != NEVER)?);
+            bookings.push(arrival, (slot - layer + after, bits));
+            Some(after)
+        };
+        for (kind, cells) in &plan.uniform {
+            let arrival = plan.next_entry_of_kind(*kind, tick);
+            for (slot, bits) in &mut *specials {
+                let of_kind = *bits & cells[*slot >> layer_bits];
+                if of_kind != 0 {
+                    *bits ^= of_kind;
+                    book(*slot, of_kind, *kind, arrival);
+                }
             }
-            bookings.push(arrival, (slot - layer + usize::from(after), 1 << bit));
+        }
+        for &mut (slot, bits) in specials {
+            let (tile, layer) = split(slot);
+            for bit in each_bit(bits) {
+                let cell = world.tiling.cell(tile, bit);
+                let index = world.size.index(cell);
+                let kind = world.kind_of.get(index) as usize;
+                let booked = book(slot, 1 << bit, kind, plan.next_entry(world, index, kind, tick));
+                if let Some(after) = booked.filter(|_| world.kinds[kind].enriches()) {
+                    self.sources.entry((cell, after)).or_insert(layer);
+                }
+            }
         }
     }
 
@@ -200,13 +217,18 @@ impl Wave<'_> {
         for stride in directions.into_iter().rev().map(|direction| plan.strides[direction as usize])
         {
             let to = at.shifted(stride.step);
-            let index = world.size.index(to);
-            let arrival =
-                plan.next_entry(world, index, world.kind_of.get(index) as usize, tick + 1);
+            let ((tile, bit), index) = (world.tiling.locate(to), world.size.index(to));
+            let mut arrival = tick + 1;
+            if plan.special[tile] & bit != 0 {
+                arrival = plan.next_entry(world, index, world.kind_of.get(index) as usize, arrival);
+            }
             if arrival > tick + 1 {
                 steps.push(compiled.step(Action::Wait, arrival - 1, at, 0));
             }
-            steps.push(compiled.move_step(stride, arrival, at, to));
+            steps.push(match plan.special[tile] & bit {
+                0 => compiled.thrifty_move_step(stride, arrival, to),
+                _ => compiled.move_step(stride, arrival, at, to),
+            });
             (tick, at) = (arrival, to);
         }
         steps
@@ -233,18 +255,32 @@ fn spread(
     bits: u64,
     allowed: impl Fn(usize) -> u64,
 ) {
-    let mut touch = |to: usize, [north, east, south, west]: [u64; 4]| {
-        let target = &mut slots[to];
-        let new = (north | east | south | west) & target.untouched & allowed(to);
+    touch(slots, next, slot, neighbours_inside(bits), allowed(slot));
+    let spilled = spill(bits);
+    for side in 0..4 {
+        if spilled[side] != 0 {
+            let (beside, mut steps) = (slot.wrapping_add_signed(offsets[side]), [0; 4]);
+            steps[side] = spilled[side];
+            touch(slots, next, beside, steps, allowed(beside));
+        }
+    }
+}
+
+/// Touches the cells of one slot that steps in each direction lead to.
+#[inline(always)]
+fn touch(
+    slots: &mut [Slot],
+    next: &mut Sender<'_, u64>,
+    slot: usize,
+    steps: [u64; 4],
+    allowed: u64,
+) {
+    let ([north, east, south, west], target) = (steps, &mut slots[slot]);
+    let new = (north | east | south | west) & target.untouched & allowed;
+    if new != 0 {
         target.untouched ^= new;
         target.vertical |= (north | south) & new;
         target.south_or_east |= (south | (east & !north)) & new;
-        *next.to(to, new != 0) |= new;
-    };
-    touch(slot, neighbours_inside(bits));
-    let [north, east, south, west] = spill(bits);
-    touch(slot.wrapping_add_signed(offsets[0]), [north, 0, 0, 0]);
-    touch(slot.wrapping_add_signed(offsets[1]), [0, east, 0, 0]);
-    touch(slot.wrapping_add_signed(offsets[2]), [0, 0, south, 0]);
-    touch(slot.wrapping_add_signed(offsets[3]), [0, 0, 0, west]);
+        *next.to(slot) |= new;
+    }
 }

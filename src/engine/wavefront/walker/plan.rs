@@ -20,6 +20,8 @@ pub(crate) struct Plan<'c> {
     /// The cells that may not be entered from a fenced-off one, and the fenced-off cells.
     pub choosy: Mask,
     pub fenced: Mask,
+    /// Special kinds with their cells, for those whose cells can be booked a tile at a time.
+    pub uniform: Vec<(usize, Mask)>,
     /// By kind, the one test of entering it.
     tests: Vec<Option<Test<'c>>>,
 }
@@ -82,16 +84,21 @@ impl<'c> Plan<'c> {
             }
             special.iter_mut().zip(timed).for_each(|(special, timed)| *special |= timed);
         }
+        let uniform = uniform_kinds(world);
         let (layers, start_layers) = layers(compiled);
-        Some(Self { strides, layers, start_layers, special, choosy, fenced, tests })
+        Some(Self { strides, layers, start_layers, special, choosy, fenced, uniform, tests })
     }
 
-    /// The first tick from `tick` on at which a step into the cell can end, or [`NEVER`].
+    /// The first tick from `tick` on at which a step into a kind can end, or [`NEVER`].
+    #[inline]
+    pub fn next_entry_of_kind(&self, kind: usize, tick: Tick) -> Tick {
+        self.tests[kind].map_or(tick, |test| test.next_pass(tick - 1).saturating_add(1))
+    }
+
+    /// The same for one cell, with its layers.
     #[inline]
     pub fn next_entry(&self, world: &World, index: usize, kind: usize, tick: Tick) -> Tick {
-        if let Some(test) = &self.tests[kind] {
-            return test.next_pass(tick - 1).saturating_add(1);
-        }
+        let tick = self.next_entry_of_kind(kind, tick);
         let opens =
             layer_value(&world.layers.opens_at, index).map_or(tick, |opens| opens.max(tick));
         layer_value(&world.layers.opens_every, index)
@@ -103,6 +110,23 @@ fn entry_test(kind: &Kind) -> Option<Test<'_>> {
     let on_arrival = kind.timelines.iter().map(|line| (line, 1));
     let (line, offset) = on_arrival.chain(kind.gates.iter().map(|gate| (gate, 0))).next()?;
     Some(Test { bar: Bar::Timeline(line), first: offset, last: offset })
+}
+
+/// Each such kind costs a test for every special tile, so they pay only while they are few.
+fn uniform_kinds(world: &World) -> Vec<(usize, Mask)> {
+    let has_layers = world.layers.opens_at.is_some() || world.layers.opens_every.is_some();
+    // No layer times a cell that its kind times.
+    let is_uniform = |kind: &Kind| {
+        !kind.enriches() && (kind.is_timed() || (!has_layers && !kind.spends.is_empty()))
+    };
+    let kinds: Vec<usize> =
+        (0..world.kinds.len()).filter(|&kind| is_uniform(&world.kinds[kind])).collect();
+    let mask = |kind: usize| {
+        world.mask_of_kind_numbers(
+            &(0..world.kinds.len()).map(|other| other == kind).collect::<Vec<_>>(),
+        )
+    };
+    kinds.iter().filter(|_| kinds.len() <= 3).map(|&kind| (kind, mask(kind))).collect()
 }
 
 /// The cells that have `not_from`, and the region that it names. `None` if there are several.
@@ -120,15 +144,14 @@ fn fences(world: &World) -> Option<(Mask, Mask)> {
 /// The cells that can be entered only at some ticks, if there may be any.
 /// The outer `None` is for a cell with both a timetable and a layer, which may never agree.
 fn timed_cells(world: &World) -> Option<Option<Mask>> {
-    let is_timed = |kind: &Kind| !(kind.timelines.is_empty() && kind.gates.is_empty());
     let layers = [&world.layers.opens_at, &world.layers.opens_every];
-    if !world.kinds.iter().any(is_timed) && layers.iter().all(|layer| layer.is_none()) {
+    if !world.kinds.iter().any(Kind::is_timed) && layers.iter().all(|layer| layer.is_none()) {
         return Some(None);
     }
     let mut timed = world.tiling.empty();
     layers.into_iter().for_each(|layer| world.add_layer(&mut timed, layer, 0..=NEVER));
     let mut both = 0;
-    for (timed, by_kind) in timed.iter_mut().zip(world.mask_of_kinds(is_timed)) {
+    for (timed, by_kind) in timed.iter_mut().zip(world.mask_of_kinds(Kind::is_timed)) {
         both |= *timed & by_kind;
         *timed |= by_kind;
     }

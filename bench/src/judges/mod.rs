@@ -1,0 +1,101 @@
+//! The three judge problems: tickpath, a flat-array search, and the `pathfinding` crate.
+
+mod flat;
+mod input;
+mod peer;
+pub mod process;
+mod workloads;
+
+use tickpath::formats::Judge;
+
+use crate::measure::{self, geometric_mean, median, ratio, table, time};
+use input::Input;
+use workloads::Workload;
+
+const JUDGES: [Judge; 3] = [Judge::Robot, Judge::Runner, Judge::Bridges];
+
+struct Row {
+    workload: Workload,
+    over_flat: f64,
+    over_peer: Option<f64>,
+}
+
+pub fn compare_searches(wanted: &dyn Fn(&str) -> bool, with_peer: bool) {
+    let mut rows = Vec::new();
+    for judge in JUDGES {
+        let workloads: Vec<_> = Workload::all(judge)
+            .filter(|workload| wanted(&format!("search {}", workload.name())))
+            .collect();
+        if !workloads.is_empty() {
+            table(&[
+                "Workload",
+                "Answer",
+                "tickpath",
+                "Flat array",
+                "Gain",
+                "`pathfinding`",
+                "Gain",
+            ]);
+        }
+        rows.extend(workloads.into_iter().map(|workload| measure_row(workload, with_peer)));
+    }
+    if !rows.is_empty() {
+        summarise(&rows);
+    }
+}
+
+fn measure_row(workload: Workload, with_peer: bool) -> Row {
+    let (name, text) = (workload.name(), workload.text());
+    let input = Input::parse(workload.judge, text.as_bytes());
+    let problem =
+        workload.judge.reader().read(text.as_bytes()).expect("the input is valid").problem;
+    let (flat, answer) = median(|| flat::solve(&input));
+    assert_eq!(answer.is_some(), workload.has_route, "{name}");
+    let ours = measure::tickpath_time(&name, &problem, answer);
+    let peer = (with_peer && workload.peer_can_run()).then(|| peer::best_time(&input, answer));
+
+    let over_flat = flat.div_duration_f64(ours);
+    let over_peer = peer.map(|(peer, _)| peer.div_duration_f64(ours));
+    let peer =
+        peer.map_or("–".to_owned(), |(peer, algorithm)| format!("{} ({algorithm})", time(peer)));
+    let figures = [
+        measure::answer(answer),
+        time(ours),
+        time(flat),
+        ratio(over_flat),
+        peer,
+        ratio(over_peer.unwrap_or(f64::NAN)),
+    ];
+    println!("| {name} | {} |", figures.join(" | "));
+    Row { workload, over_flat, over_peer }
+}
+
+fn summarise(rows: &[Row]) {
+    table(&[
+        "Geometric mean, side 1024 and up",
+        "Over flat array",
+        "Only with a route",
+        "Worst row",
+        "Over `pathfinding`",
+        "Only with a route",
+        "Worst row",
+    ]);
+    for judge in JUDGES {
+        let large = || {
+            rows.iter().filter(move |row| row.workload.judge == judge && row.workload.side >= 1024)
+        };
+        let summary = |gain: fn(&Row) -> Option<f64>| {
+            let all = geometric_mean(large().filter_map(gain));
+            let with_route =
+                geometric_mean(large().filter(|row| row.workload.has_route).filter_map(gain));
+            [all, with_route, large().filter_map(gain).fold(f64::NAN, f64::min)]
+                .map(ratio)
+                .join(" | ")
+        };
+        println!(
+            "| {judge} | {} | {} |",
+            summary(|row| Some(row.over_flat)),
+            summary(|row| row.over_peer)
+        );
+    }
+}

@@ -1,0 +1,53 @@
+//! Fills in dead ends before a search.
+//!
+//! A wave in narrow corridors has one cell to a tile, which wastes the bitboard. Filling has no
+//! clock to keep, so it can finish a whole tile in registers before it moves on.
+
+use crate::compile::{Mask, Tiling, neighbours_inside, spill};
+
+/// Removes from `free`, again and again, each cell not in `keep` that has at most one free
+/// neighbour. That is exact for a mover that gains nothing by going into one and out again.
+pub(super) fn fill(tiling: &Tiling, free: &mut Mask, keep: &Mask) {
+    let mut stack = Vec::new();
+    for first in 0..free.len() {
+        let mut tile = first;
+        loop {
+            let before = free[tile];
+            if before != 0 && before != u64::MAX {
+                let neighbours = tiling.neighbours(tile);
+                let [north, east, south, west] = neighbours;
+                // By direction of the step, the cells that a step from another tile enters.
+                let entered = [
+                    spill(free[south])[0],
+                    spill(free[west])[1],
+                    spill(free[north])[2],
+                    spill(free[east])[3],
+                ];
+                free[tile] = fill_tile(before, entered, keep[tile]);
+                if free[tile] != before {
+                    let edges = spill(before ^ free[tile]);
+                    // Later tiles are still to come anyway.
+                    let woken = |side: &usize| {
+                        neighbours[*side] <= first && edges[*side] & free[neighbours[*side]] != 0
+                    };
+                    stack.extend((0..4).filter(woken).map(|side| neighbours[side]));
+                }
+            }
+            let Some(next) = stack.pop() else { break };
+            tile = next;
+        }
+    }
+}
+
+#[inline]
+fn fill_tile(mut free: u64, entered: [u64; 4], keep: u64) -> u64 {
+    loop {
+        let [a, b, c, d] = neighbours_inside(free);
+        let [a, b, c, d] = [a | entered[0], b | entered[1], c | entered[2], d | entered[3]];
+        let kept = free & ((a & b) | (c & d) | ((a | b) & (c | d)) | keep);
+        if kept == free {
+            return free;
+        }
+        free = kept;
+    }
+}
