@@ -3,6 +3,7 @@
 mod judges;
 mod layouts;
 mod measure;
+mod scenarios;
 
 use clap::{Parser, Subcommand};
 use tickpath::formats::Judge;
@@ -39,6 +40,7 @@ fn main() {
         None => {
             judges::compare_searches(&wanted, !args.no_peer);
             judges::process::compare(&wanted);
+            scenarios::compare(&wanted);
         }
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::problem::{
-    Cell, Direction, Distance, Goal, Hazard, Layer, Map, Momentum, Move, Mover, Obstacle, Place,
-    Problem, Start, Terrain, Then, Tick, Timetable, Turns,
+    Cell, Direction, Distance, Goal, Hazard, Layer, Layers, Map, Momentum, Move, Mover, Obstacle,
+    Place, Problem, Start, Terrain, Then, Tick, Timetable, Turns,
 };
 
 pub fn chance(random: &mut Rng, percent: u32) -> bool {
@@ -204,4 +204,41 @@ pub fn problem(random: &mut Rng, sides: Range<u32>) -> Problem {
         goal = goal.via(place(random, &map));
     }
     builder.mover(mover).start(start).goal(goal).build().unwrap()
+}
+
+/// Any mover, among walls and costs alone. Some costs overflow 32 bits.
+pub fn unchanging(random: &mut Rng) -> Problem {
+    let mut problem = problem(random, 2..11).0;
+    problem.terrain.truncate(1);
+    problem.terrain[0].cost = pick(random, &[0, 0, 1, 7, 1 << 30, 1 << 32]);
+    problem.layers = Layers {
+        cost: random.bool().then(|| layer(random, &problem.map, 0..9)),
+        ..Layers::default()
+    };
+    (problem.obstacles, problem.hazards, problem.goal.via, problem.goal.needs) = Default::default();
+    problem.moves.iter_mut().for_each(|entry| (entry.spends, entry.occupies) = (None, None));
+    Problem(problem)
+}
+
+/// Tiny maps on which short periods meet events many laps away.
+pub fn long_timetables(random: &mut Rng) -> Problem {
+    let mut problem = problem(random, 2..5).0;
+    problem.obstacles.iter_mut().for_each(|obstacle| obstacle.tick = random.u64(0..60));
+    for _ in 0..random.u32(2..6) {
+        let (late, period) = (random.u32(20..90), pick(random, &[2, 3, 4, 5]));
+        let text = match random.u32(0..5) {
+            0 => format!("{late}.."),
+            1 => format!("..{late}, {}..", late + random.u32(1..30)),
+            2 => format!("{late}..{}", late + random.u32(1..30)),
+            3 => format!("{} every {period}", late % period),
+            _ => format!("..{} every {period}", period - 1),
+        };
+        let (terrain, when) = (Terrain::at(place(random, &problem.map)), text.parse().unwrap());
+        problem.terrain.push(if chance(random, 30) {
+            terrain.gate(when)
+        } else {
+            terrain.open(when)
+        });
+    }
+    Problem(problem)
 }

@@ -11,7 +11,8 @@ use fastrand::Rng;
 use fearless_simd::Level;
 
 use crate::compile::Compiled;
-use crate::engine::{Budget, Search, reference, wavefront};
+use crate::engine::{Budget, Search, interval, reference, wavefront};
+use crate::formats::{read_scenario, write_scenario};
 use crate::problem::{HORIZON, Problem, Tick};
 use crate::route::{Route, verify};
 
@@ -60,12 +61,18 @@ fn scale() -> usize {
     std::env::var("TICKPATH_CASES").map_or(1, |factor| factor.parse().unwrap())
 }
 
+fn written(problem: &Problem) -> String {
+    let mut text = Vec::new();
+    write_scenario(problem, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
 /// The answer, after replaying the route. `None` if the search gave up.
 fn answer(problem: &Problem, label: &str, found: Search) -> Option<Option<Tick>> {
     let Some(steps) = found.ok()? else { return Some(None) };
     let route = Route::with_waits_joined(steps);
     if let Err(violation) = verify(problem, &route) {
-        panic!("{label}: {violation}\n{route:?}\n{problem:?}");
+        panic!("{label}: {violation}\n{route:?}\n{}", written(problem));
     }
     Some(Some(route.ticks()))
 }
@@ -85,7 +92,7 @@ fn compare(cases: usize, generate: impl Fn(&mut Rng) -> Problem) -> Tally {
             let Some(ticks) = answer(&problem, &label, found) else {
                 return tally.count(format!("{name} gave up"));
             };
-            assert_eq!(ticks, expected, "{label}\n{problem:?}");
+            assert_eq!(ticks, expected, "{label}\n{}", written(&problem));
             tally
                 .count(format!("{name} {}", if ticks.is_some() { "found" } else { "unreachable" }));
         };
@@ -95,14 +102,25 @@ fn compare(cases: usize, generate: impl Fn(&mut Rng) -> Problem) -> Tally {
         if let Ok(plan) = plan {
             check(plan.name(), plan.search(&compiled, levels[seed % levels.len()], &mut budget()));
         }
+        let plan = interval::Plan::new(&compiled);
+        if matches!(plan, interval::Plan::Dense(_)) {
+            check(plan.name(), plan.search(&compiled, &mut budget()));
+        }
+        check("windows", interval::Plan::Windows.search(&compiled, &mut budget()));
         if declined {
             tally.count("wavefront declined".to_owned());
         }
         // The planner adds proofs of its own before and after the search.
-        assert_eq!(crate::solve(&problem).ticks(), expected, "seed {seed}, planner\n{problem:?}");
+        assert_eq!(
+            crate::solve(&problem).ticks(),
+            expected,
+            "seed {seed}, planner\n{}",
+            written(&problem)
+        );
     }
     println!("{tally:#?}");
     tally.expect_at_most(cases / 100, "reference gave up");
+    tally.expect_at_most(0, "windows gave up");
     tally
 }
 
@@ -129,6 +147,21 @@ fn walkers() {
 }
 
 #[test]
+fn rays() {
+    holds_kernel("rays", 200, shapes::rays);
+}
+
+#[test]
+fn unchanging_worlds() {
+    holds_kernel("dense", 1000, mixes::unchanging);
+}
+
+#[test]
+fn long_timetables() {
+    holds_kernel("windows", 800, mixes::long_timetables);
+}
+
+#[test]
 fn mixes_of_all_rules() {
     let cases = 4000;
     let tally = compare(cases, |random| mixes::problem(random, 2..8));
@@ -141,4 +174,17 @@ fn mixes_of_all_rules() {
 #[test]
 fn mixes_across_tile_edges() {
     compare(250, |random| mixes::problem(random, 7..19)).expect_at_least(30, "general found");
+}
+
+#[test]
+fn scenarios_are_read_as_they_were_written() {
+    for seed in 0..1000 {
+        let problem = mixes::problem(&mut Rng::with_seed(seed), 2..6);
+        let text = written(&problem);
+        let read = read_scenario(text.as_bytes(), None)
+            .unwrap_or_else(|error| panic!("{error}\n{text}"))
+            .problem;
+        assert_eq!(written(&read), text);
+        assert_eq!(crate::solve(&read), crate::solve(&problem), "{text}");
+    }
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::mixes::{cell, chance, layer, pick, timetable};
 use crate::problem::{
-    Cell, Direction, Goal, Hazard, Map, Momentum, Move, Mover, Place, Problem, ProblemBuilder,
-    Start, Terrain, Turns,
+    Cell, Direction, Distance, Goal, Hazard, Map, Momentum, Move, Mover, Place, Problem,
+    ProblemBuilder, Start, Terrain, Turns,
 };
 
 /// A map whose sides lie around the edges of tiles and words, with some of these symbols.
@@ -106,4 +106,12 @@ pub fn walker(random: &mut Rng) -> Problem {
         builder = Problem::builder(map.clone()).opens_at(layer(random, &map, 0..40));
     }
     builder.start(start).goal(goal).build().unwrap()
+}
+
+pub fn rays(random: &mut Rng) -> Problem {
+    let map = map(random, ".");
+    let (start, goal) = ends(random, &map);
+    let moves =
+        [Move::new().distance(pick(random, &[Distance::Any, (1..=200).into(), (1..=10).into()]))];
+    Problem::builder(map).moves(moves).start(start).goal(goal).build().unwrap()
 }

@@ -125,6 +125,15 @@ impl Test<'_> {
         self.bar.next_barred(departure + self.first) > departure + self.last
     }
 
+    /// The first departure from `departure` on that fails, or [`NEVER`].
+    #[inline]
+    pub fn next_failure(&self, departure: Tick) -> Tick {
+        match self.bar.next_barred(departure + self.first) {
+            NEVER => NEVER,
+            barred => barred.saturating_sub(self.last).max(departure),
+        }
+    }
+
     /// The first departure from `departure` on that passes, or [`NEVER`].
     #[inline]
     pub fn next_pass(&self, departure: Tick) -> Tick {

@@ -52,6 +52,11 @@ impl World {
         self.layers.closes_at.is_some() || self.kinds.iter().any(|kind| kind.closes_at != NEVER)
     }
 
+    /// Whether anything closes a cell for good, hazards included.
+    pub fn ever_closes(&self) -> bool {
+        self.has_closings() || !self.hazards.is_empty()
+    }
+
     /// The cells that a kind or a layer has closed for good by `tick`.
     pub fn closed_by(&self, tick: Tick) -> Mask {
         let mut mask = self.mask_of_kinds(|kind| kind.closes_at <= tick);

@@ -14,13 +14,14 @@ mod world;
 
 use std::sync::Arc;
 
-use crate::problem::{Cell, Definition, Tick};
+use crate::problem::{Cell, Definition, Direction, Tick};
 use crate::route::{Action, Names, Step};
 pub(crate) use bars::{Bar, Test};
 pub(crate) use hazards::Spread;
 pub(crate) use inventory::{Change, Pack, Packs, Stores};
 pub(crate) use kinds::Kind;
 pub(crate) use motions::{MotionTable, Pose, PoseId, Stride};
+pub(crate) use passage::Landing;
 pub(crate) use tiles::{Mask, Tiling, each_bit, neighbours_inside, spill};
 pub(crate) use world::World;
 
@@ -61,6 +62,23 @@ impl Compiled {
             must_stay: problem.goal.stay,
             pose_names,
         }
+    }
+
+    /// For a mover with one pose and one simple stride in each orthogonal direction, those strides.
+    /// A direction has none where the map is one cell wide that way.
+    pub fn compass_strides(&self) -> Option<[Option<&Stride>; 4]> {
+        let ([pose], size) = (&self.table.poses[..], self.world.size) else { return None };
+        let strides = Direction::ORTHOGONAL
+            .map(|way| pose.strides.iter().find(|stride| stride.direction == Some(way)));
+        let extents = [size.rows, size.cols, size.rows, size.cols];
+        let fits = strides
+            .iter()
+            .zip(extents)
+            .all(|(stride, extent)| stride.map_or(extent == 1, Stride::is_simple))
+            && strides.iter().flatten().count() == pose.strides.len()
+            && pose.is_final
+            && pose.turns.is_empty();
+        fits.then_some(strides)
     }
 
     /// What the mover holds when it begins on this cell.

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::inventory::{Change, Stores};
 use crate::problem::{Cell, Definition, Direction, Momentum, Move, Offset, Path, Size, Tick};
+use crate::route::Action;
 
 pub(crate) type PoseId = u32;
 
@@ -27,6 +28,14 @@ pub(crate) struct Pose {
     pub after_wait: Option<PoseId>,
     pub turns: Vec<Turn>,
     pub strides: Vec<Stride>,
+}
+
+impl Pose {
+    /// Its turns and its wait: the action, the ticks and the next pose.
+    pub fn stands(&self) -> impl Iterator<Item = (Action, Tick, PoseId)> {
+        let turns = self.turns.iter().map(|turn| (Action::Turn, turn.ticks, turn.to));
+        turns.chain(self.after_wait.map(|to| (Action::Wait, 1, to)))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -30,6 +30,7 @@ pub(crate) struct World {
     /// For each place that portals lead to, the cells of it on which the mover fits.
     pub portal_ends: Vec<Vec<Cell>>,
     pub(super) floor: OnceLock<Mask>,
+    highest_cost: OnceLock<Tick>,
     /// When the first hazard reaches each cell. Engines that spread hazards themselves never ask.
     engulfed_at: OnceLock<Vec<Tick>>,
 }
@@ -57,6 +58,7 @@ impl World {
             traffic: visits(&problem.obstacles, size),
             portal_ends: Vec::new(),
             floor: OnceLock::new(),
+            highest_cost: OnceLock::new(),
             engulfed_at: OnceLock::new(),
         };
         for (number, hazard) in (0..).zip(&problem.hazards) {
@@ -107,6 +109,25 @@ impl World {
             self.kind(cell).cost.saturating_add(from_layer.unwrap_or(0))
         };
         self.cells_under(at).map(cost).max().unwrap_or(0)
+    }
+
+    /// For a mover of one cell, the cost of each cell of a row, or `None` where it has no room.
+    pub fn costs_in_row(&self, row: u32) -> impl Iterator<Item = Option<Tick>> {
+        let first = self.size.index(Cell::new(row, 0));
+        (first..first + self.size.cols as usize).map(|index| {
+            let kind = &self.kinds[self.kind_of.get(index) as usize];
+            (!kind.no_room).then(|| kind.cost + layer_value(&self.layers.cost, index).unwrap_or(0))
+        })
+    }
+
+    /// No cell costs more.
+    pub fn highest_cost(&self) -> Tick {
+        *self.highest_cost.get_or_init(|| {
+            let of_kinds = self.kinds.iter().map(|kind| kind.cost).max().unwrap_or(0);
+            of_kinds.saturating_add(
+                self.layers.cost.as_ref().and_then(|layer| layer.max()).unwrap_or(0),
+            )
+        })
     }
 
     /// When the cell's kind or a layer closes it for good, or [`NEVER`].
@@ -211,6 +232,9 @@ impl World {
     ///
     /// From then on, whatever is possible a period later is possible now.
     pub fn rhythm(&self) -> (Tick, Tick) {
+        if self.only_closes() {
+            return (0, 1);
+        }
         let opened = self.layers.opens_at.as_ref().and_then(|layer| layer.max());
         let settled = self.timelines().map(Timeline::last_one_off_opening).chain(opened);
         let mut period =
@@ -228,9 +252,7 @@ impl World {
 
     /// Whether a position has no rule but walls and closing for good.
     pub fn is_plain(&self) -> bool {
-        self.layers.cost.is_none()
-            && self.kinds.iter().all(|kind| kind.cost == 0)
-            && self.is_plain_but_for_cost()
+        self.is_plain_but_for_cost() && self.highest_cost() == 0
     }
 
     pub fn is_plain_but_for_cost(&self) -> bool {

@@ -3,6 +3,7 @@
 mod budget;
 mod calendar;
 pub(crate) mod cutoff;
+pub(crate) mod interval;
 pub(crate) mod reference;
 pub(crate) mod wavefront;
 

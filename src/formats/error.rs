@@ -1,5 +1,6 @@
 //! What is wrong with a text, and where.
 
+use std::ops::Range;
 use std::{fmt, io};
 
 use crate::problem::ProblemError;
@@ -22,6 +23,7 @@ pub struct Diagnostic {
     spot: Spot,
     message: String,
     help: Option<String>,
+    excerpt: Option<Box<(String, Range<usize>)>>,
 }
 
 /// A line and a column in characters, both from 1.
@@ -47,15 +49,30 @@ impl Spot {
     }
 
     pub fn says(self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { spot: self, message: message.into(), help: None }
+        Diagnostic { spot: self, message: message.into(), help: None, excerpt: None }
     }
 
     pub fn blames(self, error: ProblemError) -> Diagnostic {
-        Diagnostic { spot: self, message: error.message, help: error.help }
+        Diagnostic { spot: self, message: error.message, help: error.help, excerpt: None }
     }
 }
 
 impl Diagnostic {
+    /// A remark about a span of bytes. Only the span's first line is kept.
+    pub(super) fn within(text: &str, span: Range<usize>, error: ProblemError) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let inside = |offset: usize| line.floor_char_boundary(offset.max(start) - line_start);
+        let excerpt = Some(Box::new((line.to_owned(), inside(start)..inside(span.end))));
+        Self { excerpt, ..Spot::FIRST.after(&text.as_bytes()[..start]).blames(error) }
+    }
+
+    /// The text of the line, and the bytes of it to underline. Streamed inputs have none.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.excerpt.as_deref().map(|(line, span)| (line.as_str(), span.clone()))
+    }
+
     pub(super) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

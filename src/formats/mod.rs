@@ -5,11 +5,15 @@
 mod error;
 mod judge;
 mod route_json;
+mod scenario;
 mod text;
 
 pub use error::{Diagnostic, ReadError};
 pub use judge::{Judge, JudgeReader};
 pub use route_json::{read_route, write_outcome};
+#[cfg(feature = "schema")]
+pub use scenario::scenario_schema;
+pub use scenario::{read_scenario, write_scenario};
 
 use crate::problem::Problem;
 

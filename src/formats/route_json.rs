@@ -40,6 +40,12 @@ pub fn write_outcome(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
         Outcome::GaveUp(limit) => ("gave_up", limit.to_string()),
     };
     write!(out, "{{\"status\":\"{status}\",\"reason\":{}", serde_json::Value::from(reason))?;
+    if let Outcome::Unreachable(why) = outcome
+        && let Some(closest) = why.closest()
+    {
+        out.write_all(b",\"closest\":")?;
+        write_steps(closest, &mut out)?;
+    }
     out.write_all(b"}\n")
 }
 

@@ -2,33 +2,51 @@
 
 use super::options::Engine;
 use super::outcome::Unsupported;
-use crate::compile::Compiled;
-use crate::engine::wavefront;
+use crate::compile::{Compiled, Stride};
+use crate::engine::{interval, wavefront};
 
 pub(super) enum Choice<'c> {
     Reference,
     Wavefront(wavefront::Plan<'c>),
+    Interval(interval::Plan<'c>),
 }
 
 impl<'c> Choice<'c> {
     pub fn best(compiled: &'c Compiled) -> Self {
-        wavefront::Plan::new(compiled).map_or(Self::Reference, Self::Wavefront)
+        match wavefront::Plan::new(compiled) {
+            Ok(plan) if plan.is_tuned() || suits_a_general_wave(compiled) => Self::Wavefront(plan),
+            _ => Self::Interval(interval::Plan::new(compiled)),
+        }
     }
 
     pub fn of(engine: Engine, compiled: &'c Compiled) -> Result<Self, Unsupported> {
-        match engine {
-            Engine::Auto => Ok(Self::best(compiled)),
-            Engine::Reference => Ok(Self::Reference),
-            Engine::Wavefront => wavefront::Plan::new(compiled)
-                .map(Self::Wavefront)
-                .map_err(|why| Unsupported { engine, why }),
-        }
+        Ok(match engine {
+            Engine::Auto => Self::best(compiled),
+            Engine::Reference => Self::Reference,
+            Engine::Wavefront => Self::Wavefront(
+                wavefront::Plan::new(compiled).map_err(|why| Unsupported { engine, why })?,
+            ),
+            Engine::Interval => Self::Interval(interval::Plan::new(compiled)),
+        })
     }
 
     pub fn engine(&self) -> Engine {
         match self {
             Self::Reference => Engine::Reference,
             Self::Wavefront(_) => Engine::Wavefront,
+            Self::Interval(_) => Engine::Interval,
         }
     }
+}
+
+/// A wave pays when many cells move in step, and when no tick is spent on carrying waits along.
+fn suits_a_general_wave(compiled: &Compiled) -> bool {
+    let Compiled { world, table, stores, .. } = compiled;
+    let waits = table.poses.iter().any(|pose| pose.after_wait.is_some());
+    let is_short = |stride: &Stride| stride.takes_one_tick() && stride.most - stride.least < 16;
+    (!waits || world.only_closes())
+        && table.strides().all(is_short)
+        && table.turns().all(|turn| turn.ticks <= 2)
+        && world.highest_cost() == 0
+        && stores.variety() <= 64
 }

@@ -1,6 +1,5 @@
 //! The plain reasons for there being no route.
 
-use super::outcome::NoRoute;
 use crate::compile::Compiled;
 use crate::engine::cutoff::Flood;
 use crate::problem::{Definition, NEVER, Size, Tick};
@@ -10,7 +9,7 @@ use crate::problem::{Definition, NEVER, Size, Tick};
 /// A search from the start must cover all that it can reach before it gives up on a goal in a
 /// small pocket, so it pays to flood a little from the goal first.
 pub(super) fn is_hopeless(compiled: &Compiled, flood: &mut Option<Flood<'_>>) -> bool {
-    let tiles = 4 + compiled.world.tiling.len() / 128;
+    let tiles = 4 + compiled.world.tiling.len() / 32;
     compiled.starts.is_empty()
         || compiled.goals.is_empty()
         || flood.as_mut().is_some_and(|flood| flood.proves_cutoff(tiles))
@@ -21,13 +20,13 @@ pub(super) fn explain(
     problem: &Definition,
     compiled: &Compiled,
     mut flood: Option<Flood<'_>>,
-) -> NoRoute {
+) -> String {
     let Compiled { world, starts, goals, start_tick, .. } = compiled;
     let no_room = |end: &str| match problem.mover.size {
         Size::ONE => format!("the {end} is on a wall"),
         _ => format!("the mover does not fit on the {end}: a wall or the border is in the way"),
     };
-    let reason = if starts.is_empty() {
+    if starts.is_empty() {
         match problem.start.at.cells(&problem.map).into_iter().any(|at| world.fits(at)) {
             true => format!("the start is not free at tick {start_tick}"),
             false => no_room("start"),
@@ -55,8 +54,7 @@ pub(super) fn explain(
         "the goal is blocked again and again, so the mover cannot stay".to_owned()
     } else {
         "no sequence of legal actions meets the goal".to_owned()
-    };
-    NoRoute { reason }
+    }
 }
 
 /// The tick from which every goal cell is blocked for ever.

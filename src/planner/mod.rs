@@ -5,13 +5,13 @@ mod diagnosis;
 mod options;
 mod outcome;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fearless_simd::Level;
 
 use crate::compile::Compiled;
 use crate::engine::cutoff::Flood;
-use crate::engine::{Budget, Search, reference};
+use crate::engine::{Search, Stop, interval, reference};
 use crate::problem::Problem;
 use crate::route::Route;
 use choice::Choice;
@@ -61,30 +61,45 @@ impl<'a> Job<'a> {
     }
 
     fn run(&self, compiled: &Compiled, choice: Choice<'_>) -> Report {
-        let engine = choice.engine();
+        let mut engine = choice.engine();
         let preparation = self.begun.elapsed();
         let mut flood = Flood::new(compiled);
         // The reference engine gets no help, so that it checks these proofs too.
-        let plainly_none =
+        let is_hopeless =
             engine != Engine::Reference && diagnosis::is_hopeless(compiled, &mut flood);
-        let found = if plainly_none {
-            Ok(None)
-        } else {
-            self.search(compiled, choice, &mut self.options.budget(self.begun))
-        };
+        let mut found = if is_hopeless { Ok(None) } else { self.search(compiled, choice) };
+        if (self.options.engine, engine, &found)
+            == (Engine::Auto, Engine::Wavefront, &Err(Stop::Memory))
+        {
+            // Bitboards span the map; the interval engine holds only what it explores.
+            (engine, found) = (
+                Engine::Interval,
+                self.search(compiled, Choice::Interval(interval::Plan::Windows)),
+            );
+        }
         let outcome = match found {
             Ok(Some(steps)) => Outcome::Found(Route::with_waits_joined(steps)),
-            Ok(None) => Outcome::Unreachable(diagnosis::explain(&self.problem.0, compiled, flood)),
+            Ok(None) => Outcome::Unreachable(NoRoute {
+                reason: diagnosis::explain(&self.problem.0, compiled, flood),
+                closest: self.options.closest.then(|| self.closest(compiled)).flatten(),
+            }),
             Err(stop) => Outcome::GaveUp(self.options.limit_behind(stop)),
         };
-        let search: Duration = self.begun.elapsed() - preparation;
-        Report { outcome, engine, preparation, search }
+        Report { outcome, engine, preparation, search: self.begun.elapsed() - preparation }
     }
 
-    fn search(&self, compiled: &Compiled, choice: Choice<'_>, budget: &mut Budget) -> Search {
+    fn search(&self, compiled: &Compiled, choice: Choice<'_>) -> Search {
+        let budget = &mut self.options.budget(self.begun);
         match choice {
             Choice::Reference => reference::search(&self.problem.0, budget),
             Choice::Wavefront(plan) => plan.search(compiled, Level::new(), budget),
+            Choice::Interval(plan) => plan.search(compiled, budget),
         }
+    }
+
+    fn closest(&self, compiled: &Compiled) -> Option<Route> {
+        let targets = self.problem.0.goal.at.cells(self.problem.map());
+        let found = interval::closest(compiled, &targets, &mut self.options.budget(self.begun));
+        found.ok()?.map(Route::with_waits_joined)
     }
 }

@@ -20,6 +20,8 @@ pub enum Engine {
     Reference,
     /// Bit-parallel breadth-first search, for short actions. It declines other problems.
     Wavefront,
+    /// A* over sets of ticks, for long waits, large costs and all else.
+    Interval,
 }
 
 impl fmt::Display for Engine {
@@ -28,6 +30,7 @@ impl fmt::Display for Engine {
             Self::Auto => "auto",
             Self::Reference => "reference",
             Self::Wavefront => "wavefront",
+            Self::Interval => "interval",
         })
     }
 }
@@ -38,6 +41,7 @@ impl fmt::Display for Engine {
 #[must_use]
 pub struct Options {
     pub(super) engine: Engine,
+    pub(super) closest: bool,
     max_ticks: Tick,
     max_memory: u64,
     timeout: Option<Duration>,
@@ -48,6 +52,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             engine: Engine::Auto,
+            closest: false,
             max_ticks: HORIZON,
             max_memory: 4 << 30,
             timeout: None,
@@ -65,6 +70,12 @@ impl Options {
     /// Forces an engine.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// With `true`, a proof that there is no route comes with
+    /// [the route that gets closest](crate::NoRoute::closest). That takes a second search.
+    pub fn closest(self, closest: bool) -> Self {
+        Self { closest, ..self }
     }
 
     /// Looks only for routes that arrive by this tick.

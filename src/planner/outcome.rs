@@ -38,6 +38,18 @@ impl Outcome {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoRoute {
     pub(super) reason: String,
+    pub(super) closest: Option<Route>,
+}
+
+impl NoRoute {
+    /// The fastest route to the reachable cell that is the fewest orthogonal steps from a goal
+    /// cell, walls aside.
+    ///
+    /// `None` unless [`Options::closest`](crate::Options::closest) asked for it, a start is free,
+    /// and its search kept within the limits.
+    pub fn closest(&self) -> Option<&Route> {
+        self.closest.as_ref()
+    }
 }
 
 impl fmt::Display for NoRoute {

@@ -35,6 +35,10 @@ impl Problem {
         ProblemBuilder(Definition::on(map))
     }
 
+    pub(crate) fn checked(definition: Definition) -> Result<Self, ProblemError> {
+        validate(&definition).map(|()| Self(definition))
+    }
+
     /// A builder that holds this problem, to change or add rules.
     pub fn to_builder(&self) -> ProblemBuilder {
         ProblemBuilder(self.0.clone())
@@ -126,6 +130,6 @@ impl ProblemBuilder {
 
     /// Checks the parts against each other and against the map.
     pub fn build(self) -> Result<Problem, ProblemError> {
-        validate(&self.0).map(|()| Problem(self.0))
+        Problem::checked(self.0)
     }
 }

@@ -38,6 +38,8 @@ pub(crate) use definition::Definition;
 pub(crate) use error::unknown_name;
 pub(crate) use geometry::{Offset, Size};
 pub(crate) use layer::{Layers, layer_value};
+pub(crate) use map::filled_lines;
 pub(crate) use moves::Path;
 pub(crate) use numbers::{Numbers, Width, with_width};
 pub(crate) use place::Members;
+pub(crate) use timetable::parse_range;

@@ -39,6 +39,9 @@ impl Timetable {
     }
 
     fn checked(mut ranges: Vec<Range<Tick>>, period: Option<Tick>) -> Result<Self, ProblemError> {
+        if ranges.is_empty() {
+            return Err(ProblemError::new("a timetable needs at least one tick"));
+        }
         if period == Some(0) {
             return Err(ProblemError::new("`every` needs a period of at least 1"));
         }

@@ -31,9 +31,13 @@ impl Workload {
         (self.judge, self.side, self.layout) != (Judge::Runner, 4096, Layout::Open)
     }
 
-    /// Beyond these sides its hash tables take many gigabytes.
+    /// Beyond these its hash tables take many gigabytes, and minutes to fill.
     pub fn peer_can_run(&self) -> bool {
-        self.side <= if self.judge == Judge::Runner { 1024 } else { 2048 }
+        match (self.judge, self.layout, self.has_route) {
+            (Judge::Runner, Layout::Open, false) => self.side < 1024,
+            (Judge::Runner, ..) => self.side <= 1024,
+            _ => self.side <= 2048,
+        }
     }
 
     pub fn name(&self) -> String {

@@ -29,11 +29,18 @@ pub enum Command {
     #[command(after_help = "Example:\n  tickpath judge robot < input.txt")]
     Judge(JudgeArgs),
     /// Show the fastest route
-    #[command(after_help = "Example:\n  tickpath solve --as robot input.txt")]
+    #[command(
+        after_help = "Examples:\n  tickpath solve level.toml\n  tickpath solve --as robot input.txt"
+    )]
     Solve(SolveArgs),
     /// Replay a route, and name the first rule that it breaks
-    #[command(after_help = "Example:\n  tickpath verify --as robot input.txt route.json")]
+    #[command(after_help = "Example:\n  tickpath verify level.toml route.json")]
     Verify(VerifyArgs),
+    /// Write a judge input as a scenario, ready to edit
+    #[command(after_help = "Example:\n  tickpath convert --as bridges input.txt > bridges.toml")]
+    Convert(ConvertArgs),
+    /// Print the JSON Schema of scenario files, for completion in editors
+    Schema,
 }
 
 #[derive(Args)]
@@ -54,13 +61,16 @@ pub struct JudgeArgs {
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// The input; `-` or none for standard input
+    /// The scenario, or with --as the judge input; `-` or none for standard input
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub format: FormatArgs,
     /// Print JSON instead of a table
     #[arg(long)]
     pub json: bool,
+    /// If there is no route, show the one that gets closest to the goal
+    #[arg(long)]
+    pub closest: bool,
     #[command(flatten)]
     pub search: SearchArgs,
 }
@@ -68,7 +78,7 @@ pub struct SolveArgs {
 #[derive(Args)]
 #[command(allow_missing_positional = true)]
 pub struct VerifyArgs {
-    /// The input; `-` or none for standard input
+    /// The scenario, or with --as the judge input; `-` or none for standard input
     pub file: Option<PathBuf>,
     /// The route, as `solve --json` writes it; `-` for standard input
     pub route: PathBuf,
@@ -77,12 +87,21 @@ pub struct VerifyArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("judge", |judge| judge.required(true)))]
+pub struct ConvertArgs {
+    /// The judge input; `-` or none for standard input
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+#[derive(Args)]
 pub struct FormatArgs {
     /// Read a judge input: runner (20158), robot (1726) or bridges (16137)
     #[arg(long = "as", value_name = "PROBLEM")]
-    pub judge: Judge,
+    pub judge: Option<Judge>,
     /// For bridges: an existing bridge counts as cliff in the test for a crossing
-    #[arg(long)]
+    #[arg(long, requires = "judge")]
     pub bridges_are_cliffs: bool,
 }
 
@@ -112,6 +131,7 @@ pub enum EngineName {
     Auto,
     Reference,
     Wavefront,
+    Interval,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

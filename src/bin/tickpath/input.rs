@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use tickpath::Problem;
-use tickpath::formats::{Diagnostic, Judge, JudgeReader, ReadError};
+use tickpath::formats::{Diagnostic, Judge, JudgeReader, Parsed, ReadError, read_scenario};
 
 use crate::args::FormatArgs;
 use crate::exit::{Failure, warn};
@@ -43,20 +44,39 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// The message, where it is, a caret under the text if that is at hand, and the help.
     fn describe(self, diagnostic: &Diagnostic) -> String {
-        let (line, column) = (diagnostic.line(), diagnostic.column());
-        let help = diagnostic.help().map(|help| format!("\n  help: {help}")).unwrap_or_default();
-        format!("{}, line {line}, column {column}: {}{help}", self.name(), diagnostic.message())
+        let (name, line, column) = (self.name(), diagnostic.line(), diagnostic.column());
+        let mut text = format!("{name}, line {line}, column {column}: {}", diagnostic.message());
+        if let Some((source, span)) = diagnostic.excerpt() {
+            let snippet = Snippet::source(source)
+                .line_start(line)
+                .annotation(AnnotationKind::Primary.span(span));
+            text += "\n";
+            text += &Renderer::styled().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        }
+        diagnostic.help().into_iter().fold(text, |text, help| format!("{text}\n  help: {help}"))
     }
 
-    pub fn judge_input(self, reader: JudgeReader) -> Result<Problem, Failure> {
-        let parsed = self.read(|input| reader.read(input))?;
+    fn parsed(
+        self,
+        read: impl FnOnce(&mut dyn Read) -> Result<Parsed, ReadError>,
+    ) -> Result<Problem, Failure> {
+        let parsed = self.read(read)?;
         parsed.warnings.iter().for_each(|warning| warn(&self.describe(warning)));
         Ok(parsed.problem)
     }
 
+    pub fn judge_input(self, reader: JudgeReader) -> Result<Problem, Failure> {
+        self.parsed(|input| reader.read(input))
+    }
+
     pub fn problem(self, format: &FormatArgs) -> Result<Problem, Failure> {
-        self.judge_input(judge_reader(format.judge, format.bridges_are_cliffs)?)
+        let folder = self.0.and_then(Path::parent).unwrap_or(Path::new(""));
+        match format.judge {
+            Some(judge) => self.judge_input(judge_reader(judge, format.bridges_are_cliffs)?),
+            None => self.parsed(|input| read_scenario(input, Some(folder))),
+        }
     }
 }
 

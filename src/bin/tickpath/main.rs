@@ -1,6 +1,7 @@
 //! The `tickpath` program.
 
 mod args;
+mod convert;
 mod exit;
 mod input;
 mod judge;
@@ -13,6 +14,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use tickpath::formats::scenario_schema;
 
 use args::{Cli, Command};
 use exit::{Exit, Failure};
@@ -23,6 +25,10 @@ fn main() -> ExitCode {
     let exit = match command {
         Command::Judge(args) => judge::run(&args, &mut out),
         Command::Solve(args) => solve::run(&args, &mut out),
+        Command::Convert(args) => convert::run(&args, &mut out),
+        Command::Schema => {
+            writeln!(out, "{}", scenario_schema()).map(|()| Exit::Success).map_err(Failure::from)
+        }
         Command::Verify(args) => verify::run(&args, &mut out),
     };
     let flushed = exit.and_then(|exit| Ok(out.flush().map(|()| exit)?));

@@ -12,6 +12,7 @@ impl SearchArgs {
             EngineName::Auto => Engine::Auto,
             EngineName::Reference => Engine::Reference,
             EngineName::Wavefront => Engine::Wavefront,
+            EngineName::Interval => Engine::Interval,
         });
         if let Some(tick) = self.max_ticks {
             options = options.max_ticks(tick);

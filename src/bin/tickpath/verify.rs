@@ -32,7 +32,7 @@ pub fn run(args: &VerifyArgs, out: &mut impl Write) -> Finished {
         which.unwrap_or_default(),
         violation.rule()
     )?;
-    if args.format.judge == Judge::Robot {
+    if args.format.judge == Some(Judge::Robot) {
         writeln!(out, "Cells are [row, column] from 0, as in the JSON; the input counts from 1.")?;
     }
     Ok(Exit::No)

@@ -28,7 +28,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn new(compiled: &Compiled) -> Result<Self, &'static str> {
         let Compiled { world, table, .. } = compiled;
-        let (settled, period) = if world.only_closes() { (0, 1) } else { world.rhythm() };
+        let (settled, period) = world.rhythm();
         let longest = table.strides().map(|stride| stride.ticks + stride.ticks_per_cell);
         if !world.portal_ends.is_empty() {
             Err("it has portals")
@@ -101,7 +101,7 @@ impl<'c> Wave<'c> {
         // The board knows only the present tick, which serves as long as nothing takes longer.
         let brief = table.strides().all(Stride::takes_one_tick)
             && table.turns().all(|turn| turn.ticks <= 1);
-        let closes = world.has_closings() || !world.hazards.is_empty();
+        let closes = world.ever_closes();
         let ruled = if world.body != Size::ONE || (closes && !brief) {
             world.tiling.full()
         } else {
@@ -225,13 +225,6 @@ impl<'c> Wave<'c> {
         Ok(None)
     }
 
-    /// The waits and turns of a pose: ticks, next pose and action.
-    fn stands(&self, pose: PoseId) -> impl Iterator<Item = (Tick, PoseId, Action)> + use<'c> {
-        let pose = self.compiled.table.pose(pose);
-        let turns = pose.turns.iter().map(|turn| (turn.ticks, turn.to, Action::Turn));
-        turns.chain(pose.after_wait.map(|to| (1, to, Action::Wait)))
-    }
-
     fn can_stand(&self, at: Cell, tick: Tick, ticks: Tick) -> bool {
         let world = &self.compiled.world;
         world.allows_stop(at) && (!self.timed || world.next_blocked(at, tick) > tick + ticks)
@@ -242,7 +235,7 @@ impl<'c> Wave<'c> {
         let (tiling, tile) = (&compiled.world.tiling, patch.tile as usize);
         let Layer { pose, pack, .. } = self.layers[patch.layer as usize];
         let ruled = patch.bits & self.ruled[tile];
-        for (ticks, to, _) in self.stands(pose) {
+        for (_, ticks, to) in compiled.table.pose(pose).stands() {
             let stuck =
                 each_bit(ruled).filter(|&bit| !self.can_stand(tiling.cell(tile, bit), tick, ticks));
             let bits = stuck.fold(patch.bits, |bits, bit| bits ^ 1 << bit);
@@ -369,10 +362,10 @@ impl<'c> Wave<'c> {
             tile == patch.tile as usize && patch.bits & bit != 0
         };
         if in_patch(&at) && pack == next_pack {
-            let fitting = |&(ticks, to, _): &_| {
+            let fitting = |&(_, ticks, to): &_| {
                 to == next_pose && departure + ticks == tick && self.can_stand(at, departure, ticks)
             };
-            if let Some((.., action)) = self.stands(pose).find(fitting) {
+            if let Some((action, ..)) = compiled.table.pose(pose).stands().find(fitting) {
                 return Some((at, compiled.step(action, tick, at, next_pose)));
             }
         }

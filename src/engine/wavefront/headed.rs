@@ -9,6 +9,7 @@ use super::frontier::{Batch, Frontier};
 use super::lanes::{
     Lanes, across, ahead, entrants, gather, occupied, reversed, send_lanes, stayers, turned,
 };
+use super::stamp::stamp_of;
 use crate::compile::{Compiled, PoseId, Stride};
 use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Direction, Tick};
@@ -55,16 +56,10 @@ impl<'c> Shape<'c> {
     }
 }
 
-/// When each state of a tile was reached, as two bit planes: 0 for not yet, else 1 + tick mod 3.
-///
-/// That is enough to find the way back, so the search keeps no log.
+/// The two planes of stamps for each state of a tile.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Stamps([Lanes; 2]);
-
-fn stamp_of(tick: Tick) -> [bool; 2] {
-    [tick % 3 != 1, !tick.is_multiple_of(3)]
-}
 
 pub(super) fn search(
     compiled: &Compiled,

@@ -1,6 +1,6 @@
 //! Breadth-first search on bitboards: a motion is a shift and an AND, for 64 cells at once.
 //!
-//! Three kernels are tuned for a shape of motion table in a world where the earliest arrival is
+//! Four kernels are tuned for a shape of motion table in a world where the earliest arrival is
 //! all that counts. The general kernel takes the rest.
 
 mod board;
@@ -10,6 +10,8 @@ mod general;
 mod headed;
 mod lanes;
 mod momentum;
+mod rays;
+mod stamp;
 mod walker;
 
 use fearless_simd::Level;
@@ -22,6 +24,7 @@ pub(crate) enum Plan<'c> {
     Headed(headed::Shape<'c>),
     Momentum(momentum::Shape<'c>),
     Walker(Box<walker::Plan<'c>>),
+    Rays(rays::Shape<'c>),
     General(general::Plan),
 }
 
@@ -34,9 +37,16 @@ impl<'c> Plan<'c> {
             Ok(Self::Momentum(shape))
         } else if let Some(plan) = walker::Plan::new(compiled) {
             Ok(Self::Walker(Box::new(plan)))
+        } else if let Some(shape) = rays::Shape::of(compiled) {
+            Ok(Self::Rays(shape))
         } else {
             general::Plan::new(compiled).map(Self::General)
         }
+    }
+
+    /// Whether a kernel is made for this shape of problem.
+    pub fn is_tuned(&self) -> bool {
+        !matches!(self, Self::General(_))
     }
 
     #[cfg(test)]
@@ -45,6 +55,7 @@ impl<'c> Plan<'c> {
             Self::Headed(_) => "headed",
             Self::Momentum(_) => "momentum",
             Self::Walker(_) => "walker",
+            Self::Rays(_) => "rays",
             Self::General(_) => "general",
         }
     }
@@ -54,6 +65,7 @@ impl<'c> Plan<'c> {
             Self::Headed(shape) => headed::search(compiled, &shape, level, budget),
             Self::Momentum(shape) => momentum::search(compiled, &shape, level, budget),
             Self::Walker(plan) => walker::search(compiled, &plan, budget),
+            Self::Rays(shape) => rays::search(compiled, &shape, budget),
             Self::General(plan) => general::search(compiled, &plan, budget),
         }
     }

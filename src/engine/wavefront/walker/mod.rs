@@ -214,7 +214,8 @@ impl Wave<'_> {
         let mut tick = compiled.start_tick;
         let mut steps = Vec::with_capacity(directions.len() + directions.len() / 8 + 1);
         steps.push(compiled.step(Action::Start, tick, at, 0));
-        for stride in directions.into_iter().rev().map(|direction| plan.strides[direction as usize])
+        for stride in
+            directions.into_iter().rev().filter_map(|direction| plan.strides[direction as usize])
         {
             let to = at.shifted(stride.step);
             let ((tile, bit), index) = (world.tiling.locate(to), world.size.index(to));

@@ -9,8 +9,8 @@ const MOST_LAYERS: u64 = 256;
 const MOST_RULED_KINDS: usize = 256;
 
 pub(crate) struct Plan<'c> {
-    /// By direction.
-    pub strides: [&'c Stride; 4],
+    /// By direction, where the map is more than one cell wide that way.
+    pub strides: [Option<&'c Stride>; 4],
     /// One for each inventory that the mover can have.
     pub layers: Vec<Layer>,
     /// By start cell.
@@ -37,24 +37,14 @@ pub(crate) struct Layer {
 impl<'c> Plan<'c> {
     pub fn new(compiled: &'c Compiled) -> Option<Self> {
         let Compiled { world, table, stores, .. } = compiled;
-        let [pose] = &table.poses[..] else { return None };
-        let [a, b, c, d] = &pose.strides[..] else { return None };
-        let mut strides = [a, b, c, d];
-        strides.sort_by_key(|stride| stride.direction);
-        let steps_once = |lane: usize| {
-            strides[lane].is_simple()
-                && strides[lane].most == 1
-                && strides[lane].direction.is_some_and(|way| way as usize == lane)
-        };
+        let (strides, pose) = (compiled.compass_strides()?, table.pose(0));
         let suits = |kind: &Kind| {
             kind.cost == 0
                 && kind.exits == u8::MAX
                 && !kind.has_portal()
                 && kind.timelines.len() + kind.gates.len() <= 1
         };
-        let fits = (0..4).all(steps_once)
-            && pose.is_final
-            && pose.turns.is_empty()
+        let fits = strides.iter().flatten().all(|stride| stride.most == 1)
             && world.body == Size::ONE
             && world.traffic.is_empty()
             && world.layers.cost.is_none()
@@ -71,7 +61,7 @@ impl<'c> Plan<'c> {
         let is_special = |kind: &Kind| kind.touches_inventory() || !kind.regions.is_empty();
         let mut special = world.mask_of_kinds(is_special);
         if let Some(timed) = &timed {
-            let closes = world.has_closings() || !world.hazards.is_empty();
+            let closes = world.ever_closes();
             let lasts = |&goal: &Cell| matches!(world.free_for_good_from(goal), 0 | NEVER);
             if pose.after_wait.is_none()
                 || closes

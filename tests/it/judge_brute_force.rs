@@ -55,7 +55,7 @@ fn check(reader: JudgeReader, input: &str, expected: Option<u64>, engines: &[Eng
     expected.is_some()
 }
 
-const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Wavefront, Engine::Reference];
+const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Wavefront, Engine::Interval, Engine::Reference];
 
 fn some_have_routes(cases: usize, case: impl Fn(&mut Rng) -> bool) {
     let found = (0..cases).filter(|&seed| case(&mut Rng::with_seed(seed as u64))).count();

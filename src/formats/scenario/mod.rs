@@ -1,0 +1,100 @@
+//! The scenario file: any mix of rules, as TOML.
+
+mod file;
+mod locate;
+mod messages;
+mod translate;
+mod write;
+
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer};
+
+use super::text::{is_blank, read_text};
+use super::{Diagnostic, Parsed, ReadError};
+use crate::problem::ProblemError;
+use file::Scenario;
+pub use write::write_scenario;
+
+/// Reads a scenario file.
+///
+/// `folder` is where its `map_file` is looked for. With `None` the scenario may name no other
+/// file, which suits text from someone else.
+///
+/// ```
+/// let text = r#"
+/// map = "S.b.G"
+///
+/// [[cells]]
+/// at = "b"
+/// open = "0 every 5"
+/// "#;
+/// let problem = tickpath::formats::read_scenario(text.as_bytes(), None)?.problem;
+/// assert_eq!(tickpath::solve(&problem).ticks(), Some(7));
+/// # Ok::<(), tickpath::formats::ReadError>(())
+/// ```
+pub fn read_scenario(input: impl Read, folder: Option<&Path>) -> Result<Parsed, ReadError> {
+    let text = &tidy(read_text(input)?);
+    let from_toml = |error: toml::de::Error| {
+        Diagnostic::within(
+            text,
+            error.span().unwrap_or(0..0),
+            messages::reword(error.message(), text),
+        )
+    };
+    let table = DeTable::parse(text).map_err(from_toml)?;
+    let locate = |error: ProblemError| {
+        Diagnostic::within(text, locate::span_of(&error, table.get_ref(), text), error)
+    };
+    // Before the keys, because a later version may have keys that this one does not know.
+    check_version(table.get_ref()).map_err(locate)?;
+    let scenario = Scenario::deserialize(Deserializer::from(table.clone())).map_err(from_toml)?;
+    let warnings = translate::warnings(&scenario).map(locate).collect();
+    Ok(Parsed { problem: translate::problem(scenario, folder).map_err(locate)?, warnings })
+}
+
+/// Turns the blanks that TOML refuses into spaces, and lone carriage returns into newlines.
+fn tidy(text: String) -> String {
+    let is_odd =
+        |character: char| is_blank(character) && !matches!(character, ' ' | '\t' | '\n' | '\r');
+    let text =
+        if text.is_ascii() && !text.contains('\u{1a}') { text } else { text.replace(is_odd, " ") };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+fn check_version(table: &DeTable<'_>) -> Result<(), ProblemError> {
+    let version = table.get("version").and_then(|value| value.get_ref().as_integer());
+    match version.map(|version| (version, u64::from_str_radix(version.as_str(), version.radix()))) {
+        None | Some((_, Ok(1))) => Ok(()),
+        Some((version, Ok(2..))) => {
+            Err(ProblemError::new(format!("this is a version {version} scenario"))
+                .help("this tickpath reads version 1; a newer one is needed")
+                .under("version"))
+        }
+        Some((version, _)) => Err(ProblemError::new(format!("there is no version {version}"))
+            .help("write 1")
+            .under("version")),
+    }
+}
+
+/// The JSON Schema of scenario files, for completion and checks in editors.
+#[cfg(feature = "schema")]
+pub fn scenario_schema() -> String {
+    use schemars::generate::SchemaSettings;
+    use schemars::transform::RecursiveTransform;
+
+    // TOML has no null: a key is left out instead.
+    let without_null = RecursiveTransform(|schema: &mut schemars::Schema| {
+        for (key, is_null) in
+            [("type", serde_json::json!("null")), ("anyOf", serde_json::json!({"type": "null"}))]
+        {
+            if let Some(serde_json::Value::Array(options)) = schema.get_mut(key) {
+                options.retain(|option| *option != is_null);
+            }
+        }
+    });
+    let generator = SchemaSettings::draft07().with_transform(without_null).into_generator();
+    format!("{:#}", generator.into_root_schema_for::<Scenario>().as_value())
+}

@@ -1,0 +1,257 @@
+//! From the keys of a file to the parts of a problem.
+
+use std::fs::File;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::file::{self, DirectionGroup, Go, Leap, OpenDistance, Pair, Piece, Scenario};
+use crate::formats::text::read_text;
+use crate::problem::{
+    Definition, Direction, Distance, Goal, Hazard, Layers, Map, Momentum, Move, Mover, Obstacle,
+    Place, Problem, ProblemError, Size, Start, Terrain, Then, Turns, parse_range,
+};
+
+type Result<T> = std::result::Result<T, ProblemError>;
+
+/// What is legal, but reads as if it did something.
+pub(super) fn warnings(scenario: &Scenario) -> impl Iterator<Item = ProblemError> {
+    let far_leaps = scenario
+        .moves
+        .iter()
+        .flatten()
+        .enumerate()
+        .filter(|(_, entry)| entry.leap.is_some() && entry.distance.is_some());
+    far_leaps.map(|(index, _)| {
+        ProblemError::new("`distance` has no effect on a leap, which is one step")
+            .under(&format!("moves[{index}].distance"))
+    })
+}
+
+pub(super) fn problem(scenario: Scenario, folder: Option<&Path>) -> Result<Problem> {
+    let layers = under("layers", layers(scenario.layers.unwrap_or_default()))?;
+    let map =
+        match (scenario.map, scenario.map_file, layers.named().next()) {
+            (Some(_), Some(_), _) => under(
+                "map_file",
+                Err(ProblemError::new("there is a `map` already").help("keep one of the two")),
+            ),
+            (Some(map), None, _) => under("map", map.parse()),
+            (None, Some(name), _) => under("map_file", map_from_file(&name, folder)),
+            (None, None, Some((_, layer))) => Map::floor(layer.size.rows, layer.size.cols),
+            (None, None, None) => Err(ProblemError::new("the scenario has no map")
+                .help("add one, such as `map = \"S..G\"`")),
+        }?;
+    let definition = Definition {
+        map,
+        layers,
+        terrain: each("cells", scenario.cells, terrain)?,
+        supplies: scenario.supplies.unwrap_or_default(),
+        obstacles: each("obstacles", scenario.obstacles, |entry| Ok(obstacle(entry)))?,
+        hazards: each("hazards", scenario.hazards, |entry| Ok(hazard(entry)))?,
+        mover: mover(scenario.mover.unwrap_or_default()),
+        moves: each("moves", scenario.moves, a_move)?,
+        start: under("start", start(scenario.start.unwrap_or_default()))?,
+        goal: under("goal", goal(scenario.goal.unwrap_or_default()))?,
+    };
+    Problem::checked(definition)
+}
+
+fn under<T>(key: &str, result: Result<T>) -> Result<T> {
+    result.map_err(|error| error.under(key))
+}
+
+fn each<T, U>(
+    key: &str,
+    entries: Option<Vec<T>>,
+    translate: impl Fn(T) -> Result<U>,
+) -> Result<Vec<U>> {
+    let entries = entries.into_iter().flatten().enumerate();
+    entries
+        .map(|(index, entry)| {
+            translate(entry).map_err(|error| error.under(&format!("{key}[{index}]")))
+        })
+        .collect()
+}
+
+fn parsed<T: FromStr<Err = ProblemError>>(key: &str, text: Option<String>) -> Result<Option<T>> {
+    under(key, text.map(|text| text.parse()).transpose())
+}
+
+fn directions(key: &str, names: Vec<file::Direction>) -> Result<Vec<Direction>> {
+    each(key, Some(names), |name| name.0.parse())
+}
+
+fn place(place: file::Place) -> Place {
+    match place {
+        file::Place::Symbols(symbols) => symbols.as_str().into(),
+        file::Place::Cell([row, col]) => (row, col).into(),
+        file::Place::Cells(cells) => cells.into_iter().map(|[row, col]| (row, col)).collect(),
+    }
+}
+
+fn size(pair: Option<Pair>) -> Size {
+    pair.map_or(Size::ONE, |Pair::Of([rows, cols])| Size { rows, cols })
+}
+
+fn map_from_file(name: &str, folder: Option<&Path>) -> Result<Map> {
+    let folder = folder.ok_or_else(|| {
+        ProblemError::new("this scenario may not name other files")
+            .help("write the map under `map`")
+    })?;
+    let path = folder.join(name);
+    let unreadable = |why: String| {
+        ProblemError::new(format!("cannot read {}: {why}", path.display()))
+            .help("`map_file` is relative to the scenario")
+    };
+    // A device or a pipe might never end.
+    let file = match std::fs::metadata(&path) {
+        Ok(metadata) if !metadata.is_file() => {
+            return Err(unreadable("it is no plain file".to_owned()));
+        }
+        _ => File::open(&path).map_err(|error| unreadable(error.to_string()))?,
+    };
+    let text = read_text(file).map_err(|error| unreadable(error.to_string()))?;
+    text.parse().map_err(|error: ProblemError| ProblemError {
+        message: format!("in {name}, {}", error.message),
+        cell: None,
+        ..error
+    })
+}
+
+fn layers(layers: file::Layers) -> Result<Layers> {
+    Ok(Layers {
+        cost: parsed("cost", layers.cost)?,
+        opens_at: parsed("opens_at", layers.opens_at)?,
+        closes_at: parsed("closes_at", layers.closes_at)?,
+        opens_every: parsed("opens_every", layers.opens_every)?,
+    })
+}
+
+fn terrain(entry: file::Cells) -> Result<Terrain> {
+    Ok(Terrain {
+        at: place(entry.at),
+        wall: entry.wall,
+        cost: entry.cost.unwrap_or(0),
+        open: parsed("open", entry.open)?,
+        closed: parsed("closed", entry.closed)?,
+        gate: parsed("gate", entry.gate)?,
+        not_from: entry.not_from.map(place),
+        exits: entry.exits.map(|names| directions("exits", names)).transpose()?,
+        stop: entry.stop.unwrap_or(true),
+        spends: entry.spends,
+        refills: entry.refills,
+        gives: entry.gives,
+        needs: entry.needs,
+        portal: entry.portal.map(place),
+        forced: entry.forced.unwrap_or(false),
+    })
+}
+
+fn obstacle(entry: file::Obstacle) -> Obstacle {
+    Obstacle {
+        path: entry.path.into_iter().map(|Pair::Of([row, col])| (row, col).into()).collect(),
+        ticks_per_cell: entry.ticks_per_cell.unwrap_or(1),
+        tick: entry.tick.unwrap_or(0),
+        size: size(entry.size),
+        then: match entry.then {
+            None | Some(file::Then::Stay) => Then::Stay,
+            Some(file::Then::Vanish) => Then::Vanish,
+            Some(file::Then::Reverse) => Then::Reverse,
+            Some(file::Then::Repeat) => Then::Repeat,
+        },
+    }
+}
+
+fn hazard(entry: file::Hazard) -> Hazard {
+    Hazard {
+        at: place(entry.at),
+        tick: entry.tick.unwrap_or(0),
+        every: entry.every.unwrap_or(1),
+        spares: entry.spares.map(place),
+    }
+}
+
+fn mover(mover: file::Mover) -> Mover {
+    let turns = |file::Turn { left, right, back, spin, straight }| Turns {
+        left,
+        right,
+        back,
+        spin: spin.unwrap_or(true),
+        straight: straight.unwrap_or(true),
+    };
+    Mover {
+        wait: mover.wait.unwrap_or(true),
+        size: size(mover.size),
+        turn: mover.turn.map(turns),
+        momentum: mover.momentum.map(|momentum| match momentum {
+            file::Momentum::Forced => Momentum::Forced,
+            file::Momentum::Controlled => Momentum::Controlled,
+        }),
+        max_speed: mover.max_speed,
+        rest_modes: mover.rest_modes,
+    }
+}
+
+fn a_move(entry: file::Move) -> Result<Move> {
+    let path = match (entry.go, entry.leap) {
+        (Some(_), Some(_)) => {
+            return under(
+                "leap",
+                Err(ProblemError::new("`leap` takes the place of `go`")
+                    .help("give each a [[moves]] entry")),
+            );
+        }
+        (None, Some(Leap::Piece(Piece::Knight))) => Move::knight(),
+        (None, Some(Leap::Offsets(offsets))) => {
+            Move::leap(offsets.into_iter().map(|[rows, cols]| (rows, cols)))
+        }
+        (None | Some(Go::Group(DirectionGroup::Orthogonal)), None) => Move::new(),
+        (Some(Go::Group(DirectionGroup::Diagonal)), None) => Move::go(Direction::DIAGONAL),
+        (Some(Go::Group(DirectionGroup::All)), None) => Move::go(Direction::ALL),
+        (Some(Go::List(names)), None) => Move::go(directions("go", names)?),
+    };
+    // No map is that large, so a longer distance means the same.
+    let cells = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
+    Ok(Move {
+        distance: match entry.distance {
+            None => path.distance,
+            Some(file::Distance::Exactly(count)) => cells(count).into(),
+            Some(file::Distance::Between([least, most])) => {
+                Distance::Between(cells(least), cells(most))
+            }
+            Some(file::Distance::Open(OpenDistance::Any)) => Distance::Any,
+            Some(file::Distance::Open(OpenDistance::Slide)) => Distance::Slide,
+        },
+        cut_corners: entry.cut_corners.unwrap_or(false),
+        ticks: entry.ticks.unwrap_or(1),
+        ticks_per_cell: entry.ticks_per_cell.unwrap_or(0),
+        spends: entry.spends,
+        from: entry.from,
+        to: entry.to,
+        occupies: entry
+            .occupies
+            .map(|ranges| each("occupies", Some(ranges), |range| parse_range(&range)))
+            .transpose()?,
+        ..path
+    })
+}
+
+fn start(start: file::Start) -> Result<Start> {
+    Ok(Start {
+        at: start.at.map_or(Start::default().at, place),
+        facing: parsed("facing", start.facing.map(|name| name.0))?,
+        mode: start.mode,
+        tick: start.tick.unwrap_or(0),
+    })
+}
+
+fn goal(goal: file::Goal) -> Result<Goal> {
+    Ok(Goal {
+        at: goal.at.map_or(Goal::default().at, place),
+        facing: parsed("facing", goal.facing.map(|name| name.0))?,
+        mode: goal.mode,
+        via: goal.via.into_iter().flatten().map(place).collect(),
+        needs: goal.needs.unwrap_or_default(),
+        stay: goal.stay.unwrap_or(false),
+    })
+}

@@ -1,0 +1,123 @@
+//! Limits end in giving up, and "unreachable" says why.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use tickpath::{Cell, Engine, Limit, Options, Outcome};
+
+use crate::{scenario, solved};
+
+const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Reference, Engine::Wavefront, Engine::Interval];
+
+const MOVERS: [&str; 6] = [
+    "",
+    "mover.turn = { left = 1, right = 1 }",
+    "mover = { momentum = 'forced', wait = false }",
+    "moves = [{ distance = 'any' }]",
+    "moves = [{ go = 'all' }]",
+    "moves = [{ ticks = 2 }]",
+];
+
+#[test]
+fn every_limit_stops_every_engine() {
+    for (engine, mover) in
+        ENGINES.into_iter().flat_map(|engine| MOVERS.map(|mover| (engine, mover)))
+    {
+        let problem = scenario(&format!("map = '''\nS..#.\n.#...\n...#G'''\n{mover}"));
+        let options = || Options::new().engine(engine);
+        let best = solved(&problem, &options()).ticks().unwrap();
+        assert_eq!(
+            solved(&problem, &options().max_ticks(best)).ticks(),
+            Some(best),
+            "{engine} {mover}"
+        );
+        let limited = [
+            (options().max_ticks(best - 1), Limit::Ticks(best - 1)),
+            (options().max_memory(10), Limit::Memory(10)),
+            (options().timeout(Duration::ZERO), Limit::Timeout(Duration::ZERO)),
+            (options().cancel_flag(Arc::new(AtomicBool::new(true))), Limit::Cancelled),
+        ];
+        for (options, limit) in limited {
+            assert_eq!(solved(&problem, &options), Outcome::GaveUp(limit), "{engine} {mover}");
+        }
+    }
+}
+
+#[test]
+fn a_mover_that_cannot_wait_gives_up_on_a_far_door() {
+    let problem = scenario(
+        "map = 'S..D.G'\nmover.wait = false\ncells = [{ at = 'D', open = '1000000000..' }]",
+    );
+    assert_eq!(
+        solved(&problem, &Options::new().max_memory(1 << 20)),
+        Outcome::GaveUp(Limit::Memory(1 << 20))
+    );
+}
+
+#[test]
+fn a_route_beyond_the_last_tick_is_not_called_unreachable() {
+    let map = format!("S{}G", "m".repeat(1100));
+    for moves in ["", "moves = [{ distance = 1101 }]"] {
+        let problem = scenario(&format!(
+            "map = '{map}'\n{moves}\ncells = [{{ at = 'm', cost = 1000000000000000 }}]"
+        ));
+        for engine in [Engine::Auto, Engine::Interval, Engine::Wavefront] {
+            assert!(
+                matches!(
+                    solved(&problem, &Options::new().engine(engine)),
+                    Outcome::GaveUp(Limit::Ticks(_))
+                ),
+                "{engine}"
+            );
+        }
+    }
+}
+
+#[test]
+fn plain_reasons_are_given() {
+    let cases = [
+        ("map = '#.G'\nstart.at = [0, 0]", "the start is on a wall"),
+        ("map = 'S.#'\ngoal.at = [0, 2]", "the goal is on a wall"),
+        ("map = 'S.G'\nmover.size = [1, 2]", "the mover does not fit on the goal"),
+        ("map = 'S.G'\ncells = [{ at = 'S', open = '3..' }]", "the start is not free at tick 0"),
+        ("map = 'S#G'", "the goal is walled off"),
+        (
+            "map = 'S............G'\ncells = [{ at = 'G', closed = '12..' }]",
+            "the goal is closed for good from tick 12",
+        ),
+        (
+            "map = 'S..GF'\nhazards = [{ at = 'F', every = 2 }]",
+            "the goal is closed for good from tick 2",
+        ),
+        (
+            "map = 'S.G'\ngoal.stay = true\ncells = [{ at = 'G', closed = '0 every 9' }]",
+            "the goal is blocked again and again",
+        ),
+        ("map = 'S.G.'\nmoves = [{ distance = 3 }]", "no sequence of legal actions"),
+    ];
+    for (text, reason) in cases {
+        for engine in ENGINES {
+            let Outcome::Unreachable(why) = solved(&scenario(text), &Options::new().engine(engine))
+            else {
+                panic!("{text}")
+            };
+            assert!(why.to_string().starts_with(reason), "{why}\n{text}");
+            assert_eq!(why.closest(), None);
+        }
+    }
+}
+
+#[test]
+fn the_closest_route_is_legal_and_the_fastest_to_its_cell() {
+    let problem = scenario(
+        "map = '''\nS.b..#.\n###..#G\n.....#.'''\ncells = [{ at = 'b', open = '0 every 6' }]",
+    );
+    let Outcome::Unreachable(why) = solved(&problem, &Options::new().closest(true)) else {
+        panic!()
+    };
+    let closest = why.closest().unwrap();
+    assert_eq!((closest.steps().last().unwrap().at(), closest.ticks()), (Cell::new(1, 4), 9));
+    let to_there = problem.to_builder().goal(tickpath::Goal::at((1, 4))).build().unwrap();
+    tickpath::verify(&to_there, closest).unwrap();
+}
