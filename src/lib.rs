@@ -40,3 +40,7 @@ pub use problem::{
     Problem, ProblemBuilder, ProblemError, Start, Terrain, Then, Tick, Timetable, Turns,
 };
 pub use route::{Action, Route, Step, Violation, verify};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -5,37 +5,93 @@ use std::time::{Duration, Instant};
 
 use tickpath::{Outcome, Problem};
 
-/// The median time of a job, and its result. It runs five times and for 0.3 s, or for 2 s.
-pub fn median<T>(mut job: impl FnMut() -> T) -> (Duration, T) {
-    let mut times = Vec::new();
-    let mut total = Duration::ZERO;
-    loop {
-        let begun = Instant::now();
-        let result = black_box(job());
-        let time = begun.elapsed();
-        times.push(time);
-        total += time;
-        if total > Duration::from_secs(2)
-            || (times.len() >= 5 && total > Duration::from_millis(300))
-        {
-            times.sort();
-            return (times[(times.len() - 1) / 2], result);
+struct Runs<T> {
+    times: Vec<Duration>,
+    total: Duration,
+    result: Option<T>,
+}
+
+impl<T> Runs<T> {
+    fn new() -> Self {
+        Self { times: Vec::new(), total: Duration::ZERO, result: None }
+    }
+
+    /// Runs the job once, and again until a twentieth of a second is used, unless 2 s are spent.
+    fn round(&mut self, job: &mut impl FnMut() -> T) {
+        let round = Instant::now();
+        while round.elapsed() < Duration::from_millis(50) && self.total < Duration::from_secs(2) {
+            self.result = None;
+            let begun = Instant::now();
+            self.result = Some(black_box(job()));
+            let time = begun.elapsed();
+            self.times.push(time);
+            self.total += time;
         }
+    }
+
+    fn median(mut self) -> (Duration, T) {
+        self.times.sort();
+        (self.times[(self.times.len() - 1) / 2], self.result.expect("the job has run"))
     }
 }
 
-/// Times tickpath from a problem to its route, replays the route, and compares the answer.
-pub fn tickpath_time(name: &str, problem: &Problem, expected: Option<u64>) -> Duration {
-    let (time, outcome) = median(|| tickpath::solve(problem));
-    match &outcome {
-        Outcome::Found(route) => {
-            tickpath::verify(problem, route).unwrap_or_else(|bad| panic!("{name}: {bad}"))
-        }
-        Outcome::Unreachable(_) => {}
-        Outcome::GaveUp(limit) => panic!("{name}: {limit}"),
+const ROUNDS: usize = 7;
+
+/// The median time of a job, and its result.
+pub fn median<T>(mut job: impl FnMut() -> T) -> (Duration, T) {
+    let mut runs = Runs::new();
+    (0..ROUNDS).for_each(|_| runs.round(&mut job));
+    runs.median()
+}
+
+/// The same for two jobs. They take turns, so that a slow spell of the machine hits both.
+pub fn medians<A, B>(
+    mut first: impl FnMut() -> A,
+    mut second: impl FnMut() -> B,
+) -> ((Duration, A), (Duration, B)) {
+    let (mut a, mut b) = (Runs::new(), Runs::new());
+    for _ in 0..ROUNDS {
+        a.round(&mut first);
+        b.round(&mut second);
     }
-    assert_eq!(outcome.ticks(), expected, "{name}: tickpath disagrees with the flat-array search");
-    time
+    (a.median(), b.median())
+}
+
+pub struct Duel {
+    pub answer: Option<u64>,
+    pub ours: Duration,
+    pub flat: Duration,
+}
+
+impl Duel {
+    /// Times tickpath, from a problem to its route, against a flat-array search. Then replays the
+    /// route and compares the answers.
+    pub fn new(name: &str, problem: &Problem, flat: impl FnMut() -> Option<u64>) -> Self {
+        let ((ours, outcome), (flat, answer)) = medians(|| tickpath::solve(problem), flat);
+        match &outcome {
+            Outcome::Found(route) => {
+                tickpath::verify(problem, route).unwrap_or_else(|bad| panic!("{name}: {bad}"))
+            }
+            Outcome::Unreachable(_) => {}
+            Outcome::GaveUp(limit) => panic!("{name}: {limit}"),
+        }
+        assert_eq!(
+            outcome.ticks(),
+            answer,
+            "{name}: tickpath disagrees with the flat-array search"
+        );
+        Self { answer, ours, flat }
+    }
+
+    pub fn gain(&self) -> f64 {
+        self.flat.div_duration_f64(self.ours)
+    }
+
+    /// The answer, both times and the gain, as cells of a table.
+    pub fn figures(&self) -> String {
+        let answer = self.answer.map_or("none".to_owned(), |ticks| ticks.to_string());
+        [answer, time(self.ours), time(self.flat), ratio(self.gain())].join(" | ")
+    }
 }
 
 /// `NaN` for no ratios.
@@ -60,10 +116,6 @@ pub fn time(time: Duration) -> String {
 
 pub fn ratio(ratio: f64) -> String {
     if ratio.is_nan() { "–".to_owned() } else { format!("{}×", three_digits(ratio)) }
-}
-
-pub fn answer(ticks: Option<u64>) -> String {
-    ticks.map_or("none".to_owned(), |ticks| ticks.to_string())
 }
 
 /// Begins a Markdown table whose first column is text and whose others are figures.

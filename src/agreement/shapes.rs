@@ -111,7 +111,10 @@ pub fn walker(random: &mut Rng) -> Problem {
 pub fn rays(random: &mut Rng) -> Problem {
     let map = map(random, ".");
     let (start, goal) = ends(random, &map);
-    let moves =
-        [Move::new().distance(pick(random, &[Distance::Any, (1..=200).into(), (1..=10).into()]))];
+    let reach = random.u32(7..26);
+    let moves = [Move::new().distance(pick(
+        random,
+        &[Distance::Any, (1..=200).into(), (1..=8).into(), (1..=reach).into(), (1..=reach).into()],
+    ))];
     Problem::builder(map).moves(moves).start(start).goal(goal).build().unwrap()
 }

@@ -35,27 +35,44 @@ impl Spread {
     /// Reports the cells that close at `next_tick`, and moves on to the ring after them.
     pub fn advance(&mut self, mut close: impl FnMut(usize, u64)) {
         let Self { fuel, front, gathered, touched, offsets, .. } = self;
-        touched.resize(5 * front.len() + 1, 0);
-        let mut count = 0;
-        let mut ignite = |tile: usize, bits: u64| {
-            let caught = bits & fuel[tile];
-            fuel[tile] ^= caught;
-            touched[count] = tile;
-            count += usize::from((caught != 0) & (gathered[tile] == 0));
-            gathered[tile] |= caught;
-        };
+        let (fuel, gathered) = (&mut fuel[..], &mut gathered[..]);
         for &(tile, bits) in &*front {
             close(tile, bits);
-            ignite(tile, neighbours_inside(bits).into_iter().fold(0, |all, side| all | side));
-            for (offset, spilled) in offsets.iter().zip(spill(bits)) {
-                ignite(tile.wrapping_add_signed(*offset), spilled);
+            let ([north, east, south, west], spilled) = (neighbours_inside(bits), spill(bits));
+            ignite(fuel, gathered, touched, tile, north | east | south | west);
+            for side in 0..4 {
+                if spilled[side] != 0 {
+                    ignite(
+                        fuel,
+                        gathered,
+                        touched,
+                        tile.wrapping_add_signed(offsets[side]),
+                        spilled[side],
+                    );
+                }
             }
         }
         front.clear();
-        front.extend(
-            touched[..count].iter().map(|&tile| (tile, std::mem::take(&mut gathered[tile]))),
-        );
+        front.extend(touched.drain(..).map(|tile| (tile, std::mem::take(&mut gathered[tile]))));
         self.next_tick =
             if front.is_empty() { NEVER } else { self.next_tick.saturating_add(self.every) };
+    }
+}
+
+#[inline(always)]
+fn ignite(
+    fuel: &mut [u64],
+    gathered: &mut [u64],
+    touched: &mut Vec<usize>,
+    tile: usize,
+    bits: u64,
+) {
+    let caught = bits & fuel[tile];
+    if caught != 0 {
+        if gathered[tile] == 0 {
+            touched.push(tile);
+        }
+        fuel[tile] ^= caught;
+        gathered[tile] |= caught;
     }
 }

@@ -47,7 +47,7 @@ impl Compiled {
         let table = MotionTable::new(problem, &stores);
         let start_tick = problem.start.tick;
         let mut starts = problem.start.at.cells(&problem.map);
-        starts.retain(|&at| world.fits(at) && world.next_blocked(at, start_tick) > start_tick);
+        world.retain_free(&mut starts, start_tick);
         let mut goals = problem.goal.at.cells(&problem.map);
         goals.retain(|&at| world.fits(at));
         let names = |pose: &Pose| Names::shared(pose.mode.as_deref(), Vec::new());

@@ -77,6 +77,18 @@ impl Tiling {
         [tile - self.across, tile + 1, tile + self.across, tile - 1]
     }
 
+    /// The tiles so many to the north, east, south and west. Beyond the ring they are any tiles.
+    #[inline(always)]
+    pub fn tiles_on(&self, home: usize, count: usize) -> [usize; 4] {
+        let (rows, last) = (self.across * count, self.len() - 1);
+        [
+            home.saturating_sub(rows),
+            (home + count).min(last),
+            (home + rows).min(last),
+            home.saturating_sub(count),
+        ]
+    }
+
     pub fn mask_of_cells(&self, cells: impl IntoIterator<Item = Cell>) -> Mask {
         let mut mask = self.empty();
         for (tile, bit) in cells.into_iter().map(|cell| self.locate(cell)) {

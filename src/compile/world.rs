@@ -166,10 +166,45 @@ impl World {
 
     /// Reports everything that ever keeps the mover from being at this position.
     #[inline]
-    pub fn each_bar<'w>(&'w self, at: Cell, mut report: impl FnMut(Bar<'w>)) {
+    pub fn each_bar<'w>(&'w self, at: Cell, report: impl FnMut(Bar<'w>)) {
+        self.each_bar_given(at, |cell| self.closes_at(cell), report);
+    }
+
+    /// Keeps the positions that are free at `tick`. Hazards are spread no further than that.
+    pub fn retain_free(&self, positions: &mut Vec<Cell>, tick: Tick) {
+        let mut engulfed = if self.hazards.is_empty() { Mask::new() } else { self.tiling.empty() };
+        for mut hazard in self.hazards.iter().cloned() {
+            while hazard.next_tick <= tick {
+                hazard.advance(|tile, bits| engulfed[tile] |= bits);
+            }
+        }
+        let closes_at = |cell: Cell| {
+            let (tile, bit) = self.tiling.locate(cell);
+            if engulfed.get(tile).is_some_and(|word| word & bit != 0) {
+                tick
+            } else {
+                self.scheduled_closing(cell)
+            }
+        };
+        positions.retain(|&at| {
+            let mut is_free = self.fits(at);
+            if is_free {
+                self.each_bar_given(at, closes_at, |bar| is_free &= bar.next_barred(tick) > tick);
+            }
+            is_free
+        });
+    }
+
+    #[inline]
+    fn each_bar_given<'w>(
+        &'w self,
+        at: Cell,
+        closes_at: impl Fn(Cell) -> Tick,
+        mut report: impl FnMut(Bar<'w>),
+    ) {
         for cell in self.cells_under(at) {
             let index = self.size.index(cell);
-            let closes = self.closes_at(cell);
+            let closes = closes_at(cell);
             if closes != NEVER {
                 report(Bar::From(closes));
             }

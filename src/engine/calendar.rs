@@ -28,7 +28,7 @@ impl<T> Calendar<T> {
     }
 
     /// `tick` must not lie before the last one taken.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, tick: Tick, item: T) {
         self.len += 1;
         if tick - self.now < self.ring.len() as u64 {
@@ -36,8 +36,13 @@ impl<T> Calendar<T> {
             self.ring[bucket].push(item);
             self.filled[bucket / 64] |= 1 << (bucket % 64);
         } else {
-            self.far.entry(tick).or_default().push(item);
+            self.push_far(tick, item);
         }
+    }
+
+    #[cold]
+    fn push_far(&mut self, tick: Tick, item: T) {
+        self.far.entry(tick).or_default().push(item);
     }
 
     /// The earliest tick at which something is due.

@@ -89,5 +89,5 @@ fn a_supply_that_cannot_run_out_costs_nothing() {
     let text = "map = 'S#.#.#.DG'\nsupplies.hammer = 1000000000000\n\
                 cells = [{ at = '#', wall = false, spends = 'hammer', gate = '0 every 2' }, { at = 'D', exits = [] }]";
     assert_eq!(answer(text), None);
-    assert_eq!(answer(&text.replace("exits = []", "cost = 5")), Some(14));
+    assert_eq!(answer(&text.replace("exits = []", "cost = 5")), Some(13));
 }

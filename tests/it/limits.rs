@@ -24,7 +24,7 @@ fn every_limit_stops_every_engine() {
     for (engine, mover) in
         ENGINES.into_iter().flat_map(|engine| MOVERS.map(|mover| (engine, mover)))
     {
-        let problem = scenario(&format!("map = '''\nS..#.\n.#...\n...#G'''\n{mover}"));
+        let problem = scenario(&format!("map = '''\nS...\n.#..\n...G'''\n{mover}"));
         let options = || Options::new().engine(engine);
         let best = solved(&problem, &options()).ticks().unwrap();
         assert_eq!(

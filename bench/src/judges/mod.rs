@@ -8,7 +8,7 @@ mod workloads;
 
 use tickpath::formats::Judge;
 
-use crate::measure::{self, geometric_mean, median, ratio, table, time};
+use crate::measure::{Duel, geometric_mean, ratio, table, time};
 use input::Input;
 use workloads::Workload;
 
@@ -49,25 +49,15 @@ fn measure_row(workload: Workload, with_peer: bool) -> Row {
     let input = Input::parse(workload.judge, text.as_bytes());
     let problem =
         workload.judge.reader().read(text.as_bytes()).expect("the input is valid").problem;
-    let (flat, answer) = median(|| flat::solve(&input));
-    assert_eq!(answer.is_some(), workload.has_route, "{name}");
-    let ours = measure::tickpath_time(&name, &problem, answer);
-    let peer = (with_peer && workload.peer_can_run()).then(|| peer::best_time(&input, answer));
+    let duel = Duel::new(&name, &problem, || flat::solve(&input));
+    assert_eq!(duel.answer.is_some(), workload.has_route, "{name}");
+    let peer = (with_peer && workload.peer_can_run()).then(|| peer::best_time(&input, duel.answer));
 
-    let over_flat = flat.div_duration_f64(ours);
-    let over_peer = peer.map(|(peer, _)| peer.div_duration_f64(ours));
+    let over_peer = peer.map(|(peer, _)| peer.div_duration_f64(duel.ours));
     let peer =
         peer.map_or("–".to_owned(), |(peer, algorithm)| format!("{} ({algorithm})", time(peer)));
-    let figures = [
-        measure::answer(answer),
-        time(ours),
-        time(flat),
-        ratio(over_flat),
-        peer,
-        ratio(over_peer.unwrap_or(f64::NAN)),
-    ];
-    println!("| {name} | {} |", figures.join(" | "));
-    Row { workload, over_flat, over_peer }
+    println!("| {name} | {} | {peer} | {} |", duel.figures(), ratio(over_peer.unwrap_or(f64::NAN)));
+    Row { workload, over_flat: duel.gain(), over_peer }
 }
 
 fn summarise(rows: &[Row]) {

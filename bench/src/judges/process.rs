@@ -11,7 +11,7 @@ use super::input::Input;
 use super::workloads::Workload;
 use super::{JUDGES, flat};
 use crate::layouts::Layout;
-use crate::measure::{geometric_mean, median, ratio, table, time};
+use crate::measure::{geometric_mean, medians, ratio, table, time};
 
 const SIDE: usize = 4096;
 
@@ -60,19 +60,24 @@ pub fn compare(wanted: &dyn Fn(&str) -> bool) {
                 table(&["Whole process", "tickpath", "Hand-written", "Gain", "Peak bytes a cell"]);
             }
             fs::write(&file, workload.text()).expect("there is room for the input");
-            let (ours, answer) = median(|| output(&tickpath, "judge", judge, file.path()));
-            let theirs = workload
-                .flat_can_run()
-                .then(|| median(|| output(&this, "hand-written", judge, file.path())));
-            theirs
+            let ((ours, answer), (theirs, expected)) = medians(
+                || output(&tickpath, "judge", judge, file.path()),
+                || {
+                    workload
+                        .flat_can_run()
+                        .then(|| output(&this, "hand-written", judge, file.path()))
+                },
+            );
+            expected
                 .iter()
-                .for_each(|(_, expected)| assert_eq!(&answer, expected, "{}", workload.name()));
-            let gain = theirs.as_ref().map(|(theirs, _)| theirs.div_duration_f64(ours));
+                .for_each(|expected| assert_eq!(&answer, expected, "{}", workload.name()));
+            let theirs = expected.map(|_| theirs);
+            let gain = theirs.map(|theirs| theirs.div_duration_f64(ours));
             gains.extend(gain);
             let peak = output(&this, "peak-memory", judge, file.path()).parse::<f64>();
             let peak = peak
                 .map_or("–".to_owned(), |bytes| format!("{:.1}", bytes / (SIDE * SIDE) as f64));
-            let theirs = theirs.map_or("–".to_owned(), |(theirs, _)| time(theirs));
+            let theirs = theirs.map_or("–".to_owned(), time);
             println!(
                 "| {} | {} | {theirs} | {} | {peak} |",
                 workload.name(),

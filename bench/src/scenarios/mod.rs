@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tickpath::formats::read_scenario;
 
 use crate::layouts::{Ground, Layout};
-use crate::measure::{self, geometric_mean, median, ratio, table, time};
+use crate::measure::{Duel, geometric_mean, ratio, table};
 use flat::Chart;
 
 const SIDE: usize = 1000;
@@ -37,21 +37,15 @@ pub fn compare(wanted: &dyn Fn(&str) -> bool) {
         if gains.is_empty() {
             table(&["Scenario", "Answer", "tickpath", "Flat array", "Gain"]);
         }
-        let case = generate(&mut Rng::with_seed(SIDE as u64));
+        let random = &mut Rng::with_seed(SIDE as u64);
+        let case = std::iter::repeat_with(|| generate(random))
+            .find(|case| (case.flat)().is_some())
+            .expect("it never ends");
         let problem =
             read_scenario(case.scenario.as_bytes(), None).expect("the scenario is valid").problem;
-        let (flat, answer) = median(&case.flat);
-        assert!(answer.is_some(), "{name} has no route");
-        let ours = measure::tickpath_time(name, &problem, answer);
-        let gain = flat.div_duration_f64(ours);
-        println!(
-            "| {name} | {} | {} | {} | {} |",
-            measure::answer(answer),
-            time(ours),
-            time(flat),
-            ratio(gain)
-        );
-        gains.push(gain);
+        let duel = Duel::new(name, &problem, &case.flat);
+        println!("| {name} | {} |", duel.figures());
+        gains.push(duel.gain());
     }
     if !gains.is_empty() {
         println!("| **Geometric mean** | | | | **{}** |", ratio(geometric_mean(gains)));

@@ -65,7 +65,7 @@ impl<'c> Plan<'c> {
             Self::Headed(shape) => headed::search(compiled, &shape, level, budget),
             Self::Momentum(shape) => momentum::search(compiled, &shape, level, budget),
             Self::Walker(plan) => walker::search(compiled, &plan, budget),
-            Self::Rays(shape) => rays::search(compiled, &shape, budget),
+            Self::Rays(shape) => rays::search(compiled, &shape, level, budget),
             Self::General(plan) => general::search(compiled, &plan, budget),
         }
     }

@@ -210,15 +210,7 @@ impl Runs {
         unspent: &[u64],
         next: &mut Sender<'_, Lanes>,
     ) {
-        let onward = tiling.neighbour_offsets();
         let unspent = &unspent[..free.len()];
-        // The tiles so many on from a home. A lane that has died may point anywhere on the board.
-        let tiles_on = |home: usize, tiles: usize| {
-            let tile = |lane: usize| {
-                home.wrapping_add_signed(onward[lane] * tiles as isize).min(free.len() - 1)
-            };
-            [tile(0), tile(1), tile(2), tile(3)]
-        };
         let (homes, cells) = (&mut self.alive.homes[..], &mut self.alive.cells[..]);
         let (mut read, mut kept) = (0, 0);
         for (age, count) in &mut self.groups {
@@ -228,10 +220,10 @@ impl Runs {
                 let (home, mut bits) =
                     (homes[index] as usize, u64x4::simd_from(simd, cells[index]));
                 // At each offset a cohort lies across two tiles in each direction.
-                let (mut offset, mut near) = (first, tiles_on(home, first / 8));
+                let (mut offset, mut near) = (first, tiling.tiles_on(home, first / 8));
                 let mut near_free = gather(simd, free, near);
                 let far = loop {
-                    let far = tiles_on(home, offset / 8 + 1);
+                    let far = tiling.tiles_on(home, offset / 8 + 1);
                     let (far_free, end) = (gather(simd, free, far), last.min(offset | 7));
                     if end - offset < 3 || occupied(!(near_free & far_free)) != 0 {
                         for shift in &Shift::BY[offset % 8..end % 8 + 1] {

@@ -1,18 +1,26 @@
-//! The kernel for a mover that goes any distance along a row or a column in one tick.
+//! The kernel for a mover that goes one to many cells along a row or a column in one tick.
 //!
-//! Reaching one cell of a stretch of floor reaches all of it a tick later, so each stretch is
-//! swept once, and the time does not depend on the reach.
+//! A ray stops at a cell that has been reached already, whose own ray does the rest no later. So
+//! each cell is passed once in each direction, and the time does not depend on the reach.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x4};
 
 use super::board::Goals;
 use super::frontier::{Batch, Frontier};
+use super::lanes::{Shift, gather, occupied, reversed};
 use super::stamp::stamp_of;
-use crate::compile::{Compiled, Stride, neighbours_inside, spill};
-use crate::engine::{Budget, Search};
+use crate::compile::{Compiled, Stride, each_bit};
+use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Tick};
 use crate::route::{Action, Step};
 
-/// By direction, the one stride.
-pub(crate) struct Shape<'c>([&'c Stride; 4]);
+pub(crate) struct Shape<'c> {
+    /// By direction.
+    strides: [&'c Stride; 4],
+    /// At least a tile, so that a ray never ends in the tile where it began.
+    reach: usize,
+}
 
 impl<'c> Shape<'c> {
     pub fn of(compiled: &'c Compiled) -> Option<Self> {
@@ -20,72 +28,93 @@ impl<'c> Shape<'c> {
         let [Some(north), Some(east), Some(south), Some(west)] = compiled.compass_strides()? else {
             return None;
         };
-        let crosses = |stride: &Stride, extent: u32| stride.least == 1 && stride.most == extent - 1;
-        let fits = [north, south].iter().all(|stride| crosses(stride, world.size.rows))
-            && [east, west].iter().all(|stride| crosses(stride, world.size.cols))
+        let strides = [north, east, south, west];
+        let reach = north.most.max(east.most).max(8);
+        let extents = [world.size.rows, world.size.cols].into_iter().cycle();
+        let fits = strides
+            .iter()
+            .zip(extents)
+            .all(|(stride, extent)| (stride.least, stride.most) == (1, reach.min(extent - 1)))
             && world.is_plain()
             && !world.ever_closes()
             && compiled.stores.variety() == 1;
-        fits.then_some(Self([north, east, south, west]))
+        fits.then_some(Self { strides, reach: reach as usize })
     }
 }
 
-#[derive(Clone, Copy)]
-struct Tile {
-    /// The floor whose stretch has not been swept: vertically, and horizontally.
-    unswept: [u64; 2],
-    stamps: [u64; 2],
+pub(super) fn search(
+    compiled: &Compiled,
+    shape: &Shape<'_>,
+    level: Level,
+    budget: &mut Budget,
+) -> Search {
+    let tiles = compiled.world.tiling.len();
+    budget.afford(tiles * 64)?;
+    let mut stamps = vec![[0; 2]; tiles];
+    let arrival =
+        dispatch!(level, simd => sweep(simd, compiled, shape.reach, &mut stamps, budget))?;
+    Ok(arrival.map(|(tick, at)| trace_back(compiled, shape, &stamps, tick, at)))
 }
 
-pub(super) fn search(compiled: &Compiled, shape: &Shape<'_>, budget: &mut Budget) -> Search {
+#[inline(always)]
+fn sweep<S: Simd>(
+    simd: S,
+    compiled: &Compiled,
+    reach: usize,
+    stamps: &mut [[u64; 2]],
+    budget: &mut Budget,
+) -> Result<Option<(Tick, Cell)>, Stop> {
     let tiling = compiled.world.tiling;
-    budget.afford(tiling.len() * (size_of::<Tile>() + 32))?;
-    let mut tiles: Vec<Tile> = compiled
-        .world
-        .floor()
-        .iter()
-        .map(|&floor| Tile { unswept: [floor; 2], stamps: [0; 2] })
-        .collect();
-    let (goals, offsets) = (Goals::new(compiled), tiling.neighbour_offsets());
+    let goals = Goals::new(compiled);
+    let mut unseen = compiled.world.floor().clone();
     let (mut frontier, mut batch) = (Frontier::<u64>::new(tiling.len()), Batch::new());
     for (tile, bit) in compiled.starts.iter().map(|&start| tiling.locate(start)) {
         *frontier.sender(1).to(tile) |= bit;
     }
 
+    let everywhere = u64x4::splat(simd, u64::MAX);
     let mut tick = compiled.start_tick;
     while !frontier.is_empty() {
         frontier.take(&mut batch);
         budget.spend(tick, batch.len(), || 0)?;
         for (tile, &mut new) in batch.iter_mut() {
-            for (plane, set) in tiles[tile].stamps.iter_mut().zip(stamp_of(tick)) {
+            unseen[tile] &= !new;
+            for (plane, set) in stamps[tile].iter_mut().zip(stamp_of(tick)) {
                 *plane |= if set { new } else { 0 };
             }
             if new & goals.in_tile(tile) != 0 {
-                let goal = tiling.cell(tile, (new & goals.in_tile(tile)).trailing_zeros());
-                return Ok(Some(trace_back(compiled, shape, &tiles, tick, goal)));
+                return Ok(Some((
+                    tick,
+                    tiling.cell(tile, (new & goals.in_tile(tile)).trailing_zeros()),
+                )));
             }
         }
         let mut next = frontier.sender(tiling.len());
-        // Sweeps the stretches of one tile that hold a seed, and returns their cells.
-        let mut sweep = |tile: usize, axis: usize, seeds: u64| {
-            let Tile { unswept, stamps } = &mut tiles[tile];
-            let swept = stretches(seeds, unswept[axis], axis);
-            unswept[axis] ^= swept;
-            let new = swept & !(stamps[0] | stamps[1]);
-            if new != 0 {
-                *next.to(tile) |= new;
+        for (home, new) in batch.drain() {
+            let seeds = u64x4::splat(simd, new);
+            let mut rays = fill(seeds, u64x4::splat(simd, unseen[home]));
+            let inside = <[u64; 4]>::from(rays).into_iter().fold(0, |all, lane| all | lane) & !new;
+            if inside != 0 {
+                *next.to(home) |= inside;
             }
-            swept
-        };
-        for (first, new) in batch.drain() {
-            for axis in 0..2 {
-                let swept = sweep(first, axis, new);
-                for side in [axis, axis + 2] {
-                    let (mut tile, mut seeds) = (first, spill(swept)[side]);
-                    while seeds != 0 {
-                        tile = tile.wrapping_add_signed(offsets[side]);
-                        seeds = spill(sweep(tile, axis, seeds))[side];
-                    }
+            for distance in 1..=reach / 8 + 1 {
+                let tiles = tiling.tiles_on(home, distance);
+                let mut open = gather(simd, &unseen, tiles);
+                if distance >= reach / 8 {
+                    // The reach is that of the foremost seed of each line.
+                    let (shift, up_to_foremost) =
+                        (&Shift::BY[reach % 8], reversed(fill(seeds, everywhere)));
+                    let [near, far] = shift.apply(up_to_foremost);
+                    open &=
+                        if distance == reach / 8 { near | shift.apply(everywhere)[1] } else { far };
+                }
+                rays = fill(Shift::BY[1].apply(rays)[1] & open, open);
+                if occupied(rays) == 0 {
+                    break;
+                }
+                let words = <[u64; 4]>::from(rays);
+                for lane in each_bit(occupied(rays)).map(|lane| lane as usize % 4) {
+                    *next.to(tiles[lane]) |= words[lane];
                 }
             }
         }
@@ -94,27 +123,21 @@ pub(super) fn search(compiled: &Compiled, shape: &Shape<'_>, budget: &mut Budget
     Ok(None)
 }
 
-/// The runs of `floor` along an axis that hold a seed. The reach doubles in each round.
+/// The seeds, and the open cells of the tile that lie straight ahead of one.
 #[inline(always)]
-fn stretches(seeds: u64, floor: u64, axis: usize) -> u64 {
-    let (step, lower, higher) = if axis == 0 { (1, 0, 2) } else { (8, 3, 1) };
-    let (mut down, mut up) = (seeds & floor, seeds & floor);
-    let inside = neighbours_inside(u64::MAX);
-    let (mut open_down, mut open_up) = (floor & inside[lower], floor & inside[higher]);
-    for shift in [step, 2 * step, 4 * step] {
-        down |= down >> shift & open_down;
-        up |= up << shift & open_up;
-        open_down &= open_down >> shift;
-        open_up &= open_up << shift;
+fn fill<S: Simd>(mut seeds: u64x4<S>, mut open: u64x4<S>) -> u64x4<S> {
+    for shift in [&Shift::BY[1], &Shift::BY[2], &Shift::BY[4]] {
+        seeds |= shift.apply(seeds)[0] & open;
+        open &= shift.apply(open)[0];
     }
-    down | up
+    seeds
 }
 
-/// The cells of a stretch are reached within a tick of each other, so a stamp tells the tick.
+/// Cells one move apart are reached within a tick of each other, so a stamp tells the tick.
 fn trace_back(
     compiled: &Compiled,
     shape: &Shape<'_>,
-    tiles: &[Tile],
+    stamps: &[[u64; 2]],
     last: Tick,
     mut at: Cell,
 ) -> Vec<Step> {
@@ -123,11 +146,11 @@ fn trace_back(
     for tick in (compiled.start_tick + 1..last + 1).rev() {
         let came_from = |&cell: &Cell| {
             let (tile, bit) = world.tiling.locate(cell);
-            [tiles[tile].stamps[0] & bit != 0, tiles[tile].stamps[1] & bit != 0]
-                == stamp_of(tick - 1)
+            [stamps[tile][0] & bit != 0, stamps[tile][1] & bit != 0] == stamp_of(tick - 1)
         };
-        let origin = shape.0.iter().find_map(|&stride| {
-            let behind = (1..).map(|cells| at.shifted(stride.step.times(-cells)));
+        let origin = shape.strides.iter().find_map(|&stride| {
+            let behind =
+                (1..=stride.most).map(|cells| at.shifted(stride.step.times(-i64::from(cells))));
             Some((stride, behind.take_while(|&cell| world.fits(cell)).find(came_from)?))
         });
         let (stride, from) =

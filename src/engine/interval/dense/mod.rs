@@ -101,28 +101,45 @@ impl<T: Width> Field<T> {
     fn relax(
         &mut self,
         hop: &Hop,
+        record: usize,
+        ticks: Tick,
+        land: impl FnMut(usize, Tick),
+    ) -> Result<(), Halt> {
+        // The tests that a leg does not need are compiled out.
+        match (hop.leg.needs_corners || hop.leg.slides, hop.leg.most) {
+            (false, 1) => self.follow::<false, true>(hop, record, ticks, land),
+            (false, _) => self.follow::<false, false>(hop, record, ticks, land),
+            (true, _) => self.follow::<true, false>(hop, record, ticks, land),
+        }
+    }
+
+    #[inline(always)]
+    fn follow<const LOOKS_AROUND: bool, const ONE_STEP: bool>(
+        &mut self,
+        &Hop { leg, step, corners, again }: &Hop,
         mut record: usize,
         ticks: Tick,
         mut land: impl FnMut(usize, Tick),
     ) -> Result<(), Halt> {
-        let (records, leg) = (&mut self.records[..], &hop.leg);
+        let records = &mut self.records[..];
         let entry_after = |records: &[T], record: usize| {
             let entry = |offset: isize| records[record.wrapping_add_signed(offset)].widen();
-            if leg.needs_corners && (entry(hop.corners[0]) == 0 || entry(hop.corners[1]) == 0) {
-                0
-            } else {
-                entry(hop.step)
-            }
+            let is_cut = LOOKS_AROUND
+                && leg.needs_corners
+                && (entry(corners[0]) == 0 || entry(corners[1]) == 0);
+            if is_cut { 0 } else { entry(step) }
         };
         let mut arrival = ticks + leg.ticks;
-        for taken in 1..leg.most + 1 {
+        for taken in 1..if ONE_STEP { 2 } else { leg.most + 1 } {
             let entry = entry_after(records, record);
             if entry == 0 {
                 break;
             }
-            record = record.wrapping_add_signed(hop.step);
+            record = record.wrapping_add_signed(step);
             arrival += entry - 1 + leg.ticks_per_cell;
-            if taken < leg.least || (leg.slides && entry_after(records, record) != 0) {
+            if (!ONE_STEP && taken < leg.least)
+                || (LOOKS_AROUND && leg.slides && entry_after(records, record) != 0)
+            {
                 continue;
             }
             let known = &mut records[record + 1 + leg.class];
@@ -131,7 +148,7 @@ impl<T: Width> Field<T> {
                 land(record + 1 + leg.class, arrival);
             } else if known.widen() == T::MAX {
                 return Err(Halt::Overflow);
-            } else if hop.again <= arrival - known.widen() {
+            } else if !ONE_STEP && again <= arrival - known.widen() {
                 // Whoever is here already does the rest of the ray no later, so rays cost no more
                 // for being long.
                 break;
