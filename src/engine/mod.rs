@@ -4,6 +4,7 @@ mod budget;
 mod calendar;
 pub(crate) mod cutoff;
 pub(crate) mod interval;
+mod pages;
 pub(crate) mod reference;
 pub(crate) mod wavefront;
 

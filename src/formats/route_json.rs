@@ -80,15 +80,35 @@ struct ReadOutcome {
 struct ReadStep {
     #[serde(deserialize_with = "action")]
     action: Action,
-    tick: Tick,
-    at: (u32, u32),
+    tick: Whole<Tick>,
+    at: (Whole<u32>, Whole<u32>),
     #[serde(default, deserialize_with = "facing")]
     facing: Option<Direction>,
-    speed: Option<u32>,
+    speed: Option<Whole<u32>>,
     mode: Option<String>,
     spent: Option<Vec<String>>,
     #[serde(rename = "move")]
-    move_index: Option<u32>,
+    move_index: Option<Whole<u32>>,
+}
+
+/// A whole number, which another program may have written as `3.0`.
+struct Whole<T>(T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        let number = serde_json::Number::deserialize(input)?;
+        let exact = number
+            .as_f64()
+            .filter(|value| value.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(value));
+        let whole = number
+            .as_u64()
+            .or(exact.map(|value| value as u64))
+            .and_then(|value| value.try_into().ok());
+        whole.map(Self).ok_or_else(|| {
+            de::Error::custom(format!("{number} is negative, too large, or no whole number"))
+        })
+    }
 }
 
 fn action<'de, D: Deserializer<'de>>(input: D) -> Result<Action, D::Error> {
@@ -136,10 +156,10 @@ pub fn read_route(input: impl Read) -> Result<Route, ReadError> {
     })?;
     let step = |read: ReadStep| Step {
         facing: read.facing,
-        speed: read.speed,
-        move_index: read.move_index,
+        speed: read.speed.map(|speed| speed.0),
+        move_index: read.move_index.map(|index| index.0),
         names: Names::shared(read.mode.as_deref(), read.spent.unwrap_or_default()),
-        ..Step::new(read.action, read.tick, Cell::from(read.at))
+        ..Step::new(read.action, read.tick.0, Cell::new(read.at.0.0, read.at.1.0))
     };
     Ok(steps.into_iter().map(step).collect())
 }

@@ -22,7 +22,7 @@ macro_rules! with_width {
 pub(crate) use with_width;
 
 /// An unsigned integer type that [`Numbers`] can hold.
-pub(crate) trait Width: Copy + Ord + Default {
+pub(crate) trait Width: bytemuck::Pod + Ord + Default {
     const MAX: u64;
     fn widen(self) -> u64;
     /// Keeps the low bits.

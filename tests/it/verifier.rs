@@ -33,6 +33,7 @@ fn each_rule_is_named() {
     let turns = "mover.turn = { left = 1, spin = false }";
     let cases = [
         (plain(""), WALK, "legal"),
+        (plain(""), "start 0.0 0 0, move 1 0.0 1, move 2e0 0 2", "legal"),
         (plain(""), "", "step 0: a route must begin with a `start` step"),
         (plain(""), "start 0 0 1", "step 0: [0, 1] is no start cell"),
         (plain("start.tick = 4"), WALK, "step 0: this start ends at tick 4, not 0"),
@@ -119,6 +120,7 @@ fn a_file_that_is_no_route_says_why() {
         (r#"{"status": "unreachable"}"#, "the status is `unreachable`"),
         ("[\n{\"action\": \"moev\"}]", "did you mean `move`?"),
         (r#"[{"action": "start", "tick": 0}]"#, "missing field `at`"),
+        (r#"[{"action": "start", "tick": 0.5}]"#, "0.5 is negative, too large, or no whole number"),
         ("", "line 1, column 1"),
     ];
     for (text, expected) in cases {

@@ -1,5 +1,6 @@
 //! The kernel for four headings, quarter turns and short moves ahead, all of one tick.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
@@ -11,6 +12,7 @@ use super::lanes::{
 };
 use super::stamp::stamp_of;
 use crate::compile::{Compiled, PoseId, Stride};
+use crate::engine::pages::Zeroed;
 use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Direction, Tick};
 use crate::route::{Action, Step};
@@ -57,8 +59,8 @@ impl<'c> Shape<'c> {
 }
 
 /// The two planes of stamps for each state of a tile.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Stamps([Lanes; 2]);
 
 pub(super) fn search(
@@ -69,7 +71,7 @@ pub(super) fn search(
 ) -> Search {
     let tiles = compiled.world.tiling.len();
     budget.afford(tiles * (size_of::<Stamps>() + 32))?;
-    let mut stamps = vec![Stamps::default(); tiles];
+    let mut stamps = Zeroed::<Stamps>::new(tiles);
     let arrival = match shape.reach() {
         1 => dispatch!(level, simd => sweep::<_, 1>(simd, compiled, shape, &mut stamps, budget)),
         3 => dispatch!(level, simd => sweep::<_, 3>(simd, compiled, shape, &mut stamps, budget)),

@@ -1,5 +1,6 @@
 //! One tile in four directions at once: north, east, south and west, side by side.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
@@ -7,8 +8,8 @@ use super::frontier::Sender;
 use crate::compile::{each_bit, neighbours_inside, spill};
 
 /// Four words in memory, aligned for one vector access.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
 pub(super) struct Lanes(pub [u64; 4]);
 
 impl Lanes {

@@ -12,6 +12,7 @@ use super::frontier::{Batch, Frontier, Sender};
 use super::lanes::{Lanes, Shift, gather, occupied, reversed, send_lanes, turned};
 use crate::compile::{Compiled, PoseId, Stride, Tiling};
 use crate::engine::budget::bytes_of;
+use crate::engine::pages::Zeroed;
 use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Direction, Tick};
 use crate::route::{Action, Step};
@@ -143,7 +144,7 @@ fn sweep<S: Simd>(
     let tiling = compiled.world.tiling;
     let goals = Goals::new(compiled);
     let mut board = Board::new(compiled);
-    let mut launched = vec![Lanes::default(); tiling.len()];
+    let launched = &mut *Zeroed::<Lanes>::new(tiling.len());
     // The cells from which some direction has not been launched. No other landing matters.
     let mut unspent = vec![u64::MAX; tiling.len()];
     // By the direction of the move that landed.
@@ -158,7 +159,7 @@ fn sweep<S: Simd>(
     while !(landings.is_empty() && runs.groups.is_empty()) {
         landings.take(&mut batch);
         let work = batch.len() + runs.alive.homes.len();
-        budget.spend(tick, work, || bytes_of(&launched) + log.bytes() + runs.alive.bytes())?;
+        budget.spend(tick, work, || size_of_val(launched) + log.bytes() + runs.alive.bytes())?;
         board.advance(tick);
         let free = &board.free[..];
 

@@ -52,8 +52,8 @@ impl Bulk {
             }
             if digits == EVEN {
                 flush(&mut self.numbers, values);
-                let pairs = block[..BLOCK].as_chunks().0;
-                self.digits.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8 - b'0'));
+                let values = bytes - splat(b'0');
+                self.digits.extend_from_slice(&values.unzip_low(values).as_slice()[..BLOCK / 2]);
                 taken += BLOCK;
                 continue;
             }

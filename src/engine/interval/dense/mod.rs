@@ -4,6 +4,7 @@ mod plan;
 
 use crate::compile::{Compiled, PoseId};
 use crate::engine::calendar::Calendar;
+use crate::engine::pages::Zeroed;
 use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, NEVER, Offset, Tick, Width};
 use crate::route::{Action, Step};
@@ -40,15 +41,20 @@ struct Hop {
 
 /// The map with a border. Each cell has a record: 0 for a wall or else 1 plus its cost, and then
 /// for each class the ticks since the start of the best arrival so far.
-struct Field<T> {
-    records: Vec<T>,
+struct Field<'m, T> {
+    records: &'m mut [T],
     record_len: usize,
     border: usize,
     width: usize,
 }
 
-impl<T: Width> Field<T> {
-    fn new(compiled: &Compiled, classes: usize, budget: &Budget) -> Result<Self, Stop> {
+impl<'m, T: Width> Field<'m, T> {
+    fn new(
+        compiled: &Compiled,
+        classes: usize,
+        memory: &'m mut Option<Zeroed<T>>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let (world, size) = (&compiled.world, compiled.world.size);
         let border =
             compiled.table.strides().map(|stride| stride.step.span() as usize).max().unwrap_or(0);
@@ -56,7 +62,8 @@ impl<T: Width> Field<T> {
         let len = (width * (size.rows as usize + 2 * border) + 2 * border) * record_len;
         budget.afford(len * (size_of::<T>() + 4))?;
         u32::try_from(len).map_err(|_| Stop::Memory)?;
-        let mut field = Self { records: vec![T::narrow(T::MAX); len], record_len, border, width };
+        let field = Self { records: memory.insert(Zeroed::new(len)), record_len, border, width };
+        field.records.fill(T::narrow(T::MAX));
         field.records.iter_mut().step_by(record_len).for_each(|entry| *entry = T::default());
         for row in 0..size.rows {
             let first = field.record(Cell::new(row, 0));
@@ -163,14 +170,16 @@ fn solve<T: Width>(
     plan: &Plan<'_>,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Step>>, Halt> {
-    let mut field = Field::<T>::new(compiled, plan.classes.len(), budget).map_err(Halt::Limit)?;
+    let mut memory = None;
+    let mut field =
+        Field::<T>::new(compiled, plan.classes.len(), &mut memory, budget).map_err(Halt::Limit)?;
     let hops: Vec<Vec<Hop>> =
         plan.classes.iter().map(|class| field.hops(plan, &class.legs)).collect();
     let goals: Vec<u32> = compiled.goals.iter().map(|&goal| field.record(goal) as u32).collect();
     let goal_span = goals.first().zip(goals.last()).map_or(0..0, |(&first, &last)| first..last + 1);
     let is_goal = |record: u32| goal_span.contains(&record) && goals.binary_search(&record).is_ok();
     // Each state's predecessor. A record's own index stands for a start on that cell.
-    let mut came = vec![0u32; field.records.len()];
+    let came = &mut *Zeroed::<u32>::new(field.records.len());
     let longest = hops
         .iter()
         .flatten()

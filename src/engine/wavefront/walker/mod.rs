@@ -6,19 +6,22 @@
 
 mod plan;
 
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
 use super::board::{Board, Goals};
 use super::frontier::{Batch, Frontier, Sender, room};
 use crate::compile::{Compiled, Mask, each_bit, neighbours_inside, spill};
 use crate::engine::calendar::Calendar;
+use crate::engine::pages::Zeroed;
 use crate::engine::{Budget, Search, Stop};
 use crate::problem::{Cell, Direction, NEVER, Tick};
 use crate::route::{Action, Step};
 pub(crate) use plan::Plan;
 
 /// One tile in one layer.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Slot {
     /// The cells that may be entered and have not been touched.
     untouched: u64,
@@ -31,7 +34,7 @@ struct Wave<'a> {
     compiled: &'a Compiled,
     plan: &'a Plan<'a>,
     /// Tile by tile, each with `1 << layer_bits` layers.
-    slots: Vec<Slot>,
+    slots: &'a mut [Slot],
     layer_bits: u32,
     /// For a cell and a layer that can be arrived in from several layers, the first of those.
     sources: FxHashMap<(Cell, usize), usize>,
@@ -45,7 +48,7 @@ pub(super) fn search(compiled: &Compiled, plan: &Plan<'_>, budget: &mut Budget) 
     if count > i32::MAX as usize {
         return Err(Stop::Memory);
     }
-    let mut slots = vec![Slot::default(); count];
+    let slots = &mut *Zeroed::<Slot>::new(count);
     let mut masks: FxHashMap<Vec<bool>, Mask> = FxHashMap::default();
     for (number, layer) in plan.layers.iter().enumerate() {
         let enterable = world
@@ -129,14 +132,14 @@ impl Wave<'_> {
                 if let Some(found) = goal_among(slot, bits) {
                     return Ok(Some(found));
                 }
-                spread(&mut self.slots, &mut next, offsets, slot, bits, |_| u64::MAX);
+                spread(self.slots, &mut next, offsets, slot, bits, |_| u64::MAX);
             }
             for &(slot, bits) in &arrivals {
                 if let Some(found) = goal_among(slot, bits) {
                     return Ok(Some(found));
                 }
                 let fenced = u64::from(bits & plan.fenced[slot >> layer_bits] != 0).wrapping_neg();
-                spread(&mut self.slots, &mut next, offsets, slot, bits, |to| {
+                spread(self.slots, &mut next, offsets, slot, bits, |to| {
                     !(plan.choosy[to >> layer_bits] & fenced)
                 });
             }
