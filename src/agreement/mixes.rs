@@ -87,7 +87,7 @@ fn obstacle(random: &mut Rng, map: &Map) -> Obstacle {
         .then(then)
         .tick(pick(random, &[0, 0, 1, 4]))
         .ticks_per_cell(pick(random, &[1, 1, 2]))
-        .size(pick(random, &[1, 1, 1, 2]), pick(random, &[1, 1, 1, 2]))
+        .size(pick(random, &[1, 1, 1, 2, 3]), pick(random, &[1, 1, 1, 2, 9]))
 }
 
 fn a_move(random: &mut Rng, turns: bool, modes: bool) -> Move {

@@ -1,7 +1,7 @@
 //! Spreads hazards over tiles.
 
 use super::tiles::{Mask, Tiling, neighbours_inside, spill};
-use crate::problem::{Cell, NEVER, Tick};
+use crate::problem::{Cell, NEVER, SOME_DAY, Tick};
 
 /// A hazard part-way through its spreading.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Spread {
         front.clear();
         front.extend(touched.drain(..).map(|tile| (tile, std::mem::take(&mut gathered[tile]))));
         self.next_tick =
-            if front.is_empty() { NEVER } else { self.next_tick.saturating_add(self.every) };
+            if front.is_empty() { NEVER } else { (self.next_tick + self.every).min(SOME_DAY) };
     }
 }
 

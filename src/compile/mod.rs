@@ -41,6 +41,15 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
+    /// Roughly the memory that compiling takes beyond a few bytes a cell. Obstacles and hazards
+    /// can ask for far more than their text suggests.
+    pub fn bytes_for(problem: &Definition) -> usize {
+        let (map, hazards) = (problem.map.size, problem.hazards.len() as u64);
+        let spreading = map.area() as u64 * (hazards.min(1) * 8 + hazards / 2);
+        let obstacles = problem.obstacles.iter().map(|obstacle| traffic::bytes_for(obstacle, map));
+        usize::try_from(obstacles.fold(spreading, u64::saturating_add)).unwrap_or(usize::MAX)
+    }
+
     pub fn new(problem: &Definition) -> Self {
         let stores = Stores::new(problem);
         let world = World::new(problem, &stores);

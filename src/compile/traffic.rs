@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::bars::Timeline;
-use crate::problem::{Cell, Direction, HORIZON, NEVER, Obstacle, Size, Then, Tick, Timetable};
+use crate::problem::{Cell, Direction, NEVER, Obstacle, Offset, Size, Then, Tick, Timetable};
 
 /// What obstacles do to one cell.
 #[derive(Default)]
@@ -36,8 +36,8 @@ pub(super) fn visits(obstacles: &[Obstacle], map: Size) -> FxHashMap<usize, Visi
     let mut one_offs = Ranges::default();
     for obstacle in obstacles {
         let stays = obstacle.stays();
-        let lap = obstacle.ticks_per_cell.saturating_mul(stays.len() as u64);
-        if obstacle.loops() && lap <= HORIZON {
+        if obstacle.loops() {
+            let lap = obstacle.ticks_per_cell * stays.len() as u64;
             let mut ranges = Ranges::default();
             trace(obstacle, &stays, 0, map, &mut ranges);
             file(ranges, obstacle.tick, Some(lap));
@@ -53,31 +53,71 @@ pub(super) fn visits(obstacles: &[Obstacle], map: Size) -> FxHashMap<usize, Visi
     visits
 }
 
-fn trace(obstacle: &Obstacle, stays: &[Cell], mut tick: Tick, map: Size, ranges: &mut Ranges) {
-    for (number, &corner) in stays.iter().enumerate() {
-        let stays_for_ever = obstacle.then == Then::Stay && number + 1 == stays.len();
-        let end = if stays_for_ever { NEVER } else { tick.saturating_add(obstacle.ticks_per_cell) };
-        for index in covered(obstacle, corner, map) {
-            ranges.entry((index, None)).or_default().push(tick..end);
-        }
-        if number > 0 {
-            arrive(obstacle, stays[number - 1], corner, tick, map, ranges);
-        }
-        tick = end;
+/// A step changes only the obstacle's front and back edges, so only those are visited.
+fn trace(obstacle: &Obstacle, stays: &[Cell], first: Tick, map: Size, ranges: &mut Ranges) {
+    let tick_of = |stay: usize| first + obstacle.ticks_per_cell * stay as u64;
+    let begin = |ranges: &mut Ranges, index: usize, tick: Tick| {
+        ranges.entry((index, None)).or_default().push(tick..NEVER)
+    };
+    let end = |ranges: &mut Ranges, index: usize, tick: Tick| {
+        ranges
+            .get_mut(&(index, None))
+            .and_then(|ranges| ranges.last_mut())
+            .into_iter()
+            .for_each(|range| range.end = tick);
+    };
+    on_map(stays[0], obstacle.size, map).for_each(|index| begin(ranges, index, first));
+    for (stay, pair) in (1..).zip(stays.windows(2)) {
+        newly_covered(obstacle, pair[1], pair[0], map)
+            .for_each(|index| end(ranges, index, tick_of(stay)));
+        newly_covered(obstacle, pair[0], pair[1], map)
+            .for_each(|index| begin(ranges, index, tick_of(stay)));
+        arrive(obstacle, pair[0], pair[1], tick_of(stay), map, ranges);
+    }
+    if obstacle.then != Then::Stay {
+        on_map(stays[stays.len() - 1], obstacle.size, map)
+            .for_each(|index| end(ranges, index, tick_of(stays.len())));
     }
 }
 
+/// A mover can swap only out of a cell that was free the tick before: one of the front edge.
 fn arrive(obstacle: &Obstacle, from: Cell, to: Cell, tick: Tick, map: Size, ranges: &mut Ranges) {
-    if let Some(side) = Direction::of_step(to.offset_to(from)) {
-        for index in covered(obstacle, to, map) {
-            ranges.entry((index, Some(side))).or_default().push(tick..tick.saturating_add(1));
-        }
+    let side = Direction::of_step(to.offset_to(from));
+    for index in newly_covered(obstacle, from, to, map) {
+        ranges.entry((index, side)).or_default().push(tick..tick + 1);
     }
 }
 
-/// The indices of the cells under an obstacle. What hangs over the edge is left out.
-fn covered(obstacle: &Obstacle, corner: Cell, map: Size) -> impl Iterator<Item = usize> {
-    let rows = obstacle.size.rows.min(map.rows - corner.row);
-    let cols = obstacle.size.cols.min(map.cols - corner.col);
+/// The cells that an obstacle covers after a step, or a pause, and did not before.
+fn newly_covered(
+    obstacle: &Obstacle,
+    from: Cell,
+    to: Cell,
+    map: Size,
+) -> impl Iterator<Item = usize> {
+    let Size { rows, cols } = obstacle.size;
+    let (inset, size) = match Direction::of_step(from.offset_to(to)) {
+        Some(Direction::North) => ((0, 0), Size { rows: 1, cols }),
+        Some(Direction::South) => ((rows - 1, 0), Size { rows: 1, cols }),
+        Some(Direction::West) => ((0, 0), Size { rows, cols: 1 }),
+        Some(Direction::East) => ((0, cols - 1), Size { rows, cols: 1 }),
+        _ => ((0, 0), Size { rows: 0, cols: 0 }),
+    };
+    on_map(to.shifted(Offset::new(inset.0.into(), inset.1.into())), size, map)
+}
+
+/// The indices of a rectangle's cells. What hangs over the edge is left out.
+fn on_map(corner: Cell, size: Size, map: Size) -> impl Iterator<Item = usize> {
+    let rows = size.rows.min(map.rows.saturating_sub(corner.row));
+    let cols = size.cols.min(map.cols.saturating_sub(corner.col));
     Size { rows, cols }.covered_from(corner).map(move |cell| map.index(cell))
+}
+
+/// Roughly the memory that [`visits`] takes for one obstacle.
+pub(super) fn bytes_for(obstacle: &Obstacle, map: Size) -> u64 {
+    let (rows, cols) =
+        (u64::from(obstacle.size.rows.min(map.rows)), u64::from(obstacle.size.cols.min(map.cols)));
+    let entries = obstacle.most_stays().saturating_mul(rows.max(cols)).saturating_add(rows * cols);
+    let cells = entries.min(map.area() as u64);
+    entries.saturating_mul(64).saturating_add(512 * cells)
 }

@@ -17,7 +17,6 @@ struct Node<'p> {
 }
 
 pub(crate) fn search(problem: &Definition, budget: &mut Budget) -> Search {
-    budget.afford(if problem.hazards.is_empty() { 0 } else { problem.map.size.area() * 9 })?;
     let rules = Rules::new(problem);
     // Two ticks with the same phase have the same future, so only the earlier is needed.
     let (settled, period) = rules.scenery.rhythm();

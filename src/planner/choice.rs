@@ -13,9 +13,19 @@ pub(super) enum Choice<'c> {
 
 impl<'c> Choice<'c> {
     pub fn best(compiled: &'c Compiled) -> Self {
-        match wavefront::Plan::new(compiled) {
-            Ok(plan) if plan.is_tuned() || suits_a_general_wave(compiled) => Self::Wavefront(plan),
-            _ => Self::Interval(interval::Plan::new(compiled)),
+        let wave = match wavefront::Plan::new(compiled) {
+            Ok(plan) if plan.is_tuned() => return Self::Wavefront(plan),
+            wave => wave.ok().filter(|_| suits_a_general_wave(compiled)),
+        };
+        // A general wave takes a ray a cell at a time, with little to do for each.
+        let has_rays = compiled.table.strides().any(|stride| stride.most - stride.least >= 16);
+        match (wave, interval::Plan::new(compiled)) {
+            (Some(plan), interval)
+                if !(has_rays && matches!(interval, interval::Plan::Dense(_))) =>
+            {
+                Self::Wavefront(plan)
+            }
+            (_, interval) => Self::Interval(interval),
         }
     }
 
@@ -43,9 +53,8 @@ impl<'c> Choice<'c> {
 fn suits_a_general_wave(compiled: &Compiled) -> bool {
     let Compiled { world, table, stores, .. } = compiled;
     let waits = table.poses.iter().any(|pose| pose.after_wait.is_some());
-    let is_short = |stride: &Stride| stride.takes_one_tick() && stride.most - stride.least < 16;
     (!waits || world.only_closes())
-        && table.strides().all(is_short)
+        && table.strides().all(Stride::takes_one_tick)
         && table.turns().all(|turn| turn.ticks <= 2)
         && world.highest_cost() == 0
         && stores.variety() <= 64

@@ -5,7 +5,8 @@ mod diagnosis;
 mod options;
 mod outcome;
 
-use std::time::Instant;
+use std::convert::Infallible;
+use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
@@ -22,10 +23,9 @@ pub use outcome::{Limit, NoRoute, Outcome, Report, Unsupported};
 ///
 /// The same problem always gives the same route.
 pub fn solve(problem: &Problem) -> Outcome {
-    let options = Options::new();
-    let job = Job::new(problem, &options);
-    let compiled = Compiled::new(&problem.0);
-    job.run(&compiled, Choice::best(&compiled)).outcome
+    let Ok(report) = Job::new(problem, &Options::new())
+        .run(|compiled| Ok::<_, Infallible>(Choice::best(compiled)));
+    report.outcome
 }
 
 /// Finds a fastest route, within limits or with a chosen engine.
@@ -44,9 +44,7 @@ pub fn solve(problem: &Problem) -> Outcome {
 ///
 /// Only if a chosen engine cannot do the job; never with [`Engine::Auto`].
 pub fn solve_with(problem: &Problem, options: &Options) -> Result<Report, Unsupported> {
-    let job = Job::new(problem, options);
-    let compiled = Compiled::new(&problem.0);
-    Ok(job.run(&compiled, Choice::of(options.engine, &compiled)?))
+    Job::new(problem, options).run(|compiled| Choice::of(options.engine, compiled))
 }
 
 struct Job<'a> {
@@ -60,7 +58,23 @@ impl<'a> Job<'a> {
         Self { problem, options, begun: Instant::now() }
     }
 
-    fn run(&self, compiled: &Compiled, choice: Choice<'_>) -> Report {
+    fn run<E>(&self, choose: impl FnOnce(&Compiled) -> Result<Choice<'_>, E>) -> Result<Report, E> {
+        if let Err(stop) =
+            self.options.budget(self.begun).afford(Compiled::bytes_for(&self.problem.0))
+        {
+            let outcome = Outcome::GaveUp(self.options.limit_behind(stop));
+            return Ok(Report {
+                outcome,
+                engine: self.options.engine,
+                preparation: self.begun.elapsed(),
+                search: Duration::ZERO,
+            });
+        }
+        let compiled = Compiled::new(&self.problem.0);
+        Ok(self.report(&compiled, choose(&compiled)?))
+    }
+
+    fn report(&self, compiled: &Compiled, choice: Choice<'_>) -> Report {
         let mut engine = choice.engine();
         let preparation = self.begun.elapsed();
         let mut flood = Flood::new(compiled);

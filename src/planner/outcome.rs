@@ -94,7 +94,7 @@ impl fmt::Display for Limit {
 pub struct Report {
     /// What was found.
     pub outcome: Outcome,
-    /// The engine that ran; never [`Engine::Auto`].
+    /// The engine that ran. It is [`Engine::Auto`] only if a limit came before the choice.
     pub engine: Engine,
     /// The time for compiling the problem and choosing the engine.
     pub preparation: Duration,

@@ -10,6 +10,8 @@ pub type Tick = u64;
 pub(crate) const MAX_TICK: Tick = 1_000_000_000_000_000;
 /// No search looks further, so that a sum of a few ticks cannot overflow.
 pub(crate) const HORIZON: Tick = 1_000 * MAX_TICK;
+/// Stands for every tick that is far beyond the horizon, but does come.
+pub(crate) const SOME_DAY: Tick = 3 * HORIZON;
 /// The tick of what does not happen.
 pub(crate) const NEVER: Tick = Tick::MAX;
 

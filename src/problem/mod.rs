@@ -33,7 +33,7 @@ pub use place::Place;
 pub use terrain::Terrain;
 pub use timetable::Timetable;
 
-pub(crate) use bounds::{HORIZON, MAX_SIDE, MAX_TICK, NEVER, common_period, map_size};
+pub(crate) use bounds::{HORIZON, MAX_SIDE, MAX_TICK, NEVER, SOME_DAY, common_period, map_size};
 pub(crate) use definition::Definition;
 pub(crate) use error::unknown_name;
 pub(crate) use geometry::{Offset, Size};

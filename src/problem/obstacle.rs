@@ -61,6 +61,13 @@ impl Obstacle {
         matches!(self.then, Then::Reverse | Then::Repeat)
     }
 
+    /// No fewer than [`Self::stays`] lists, found without listing them.
+    pub(crate) fn most_stays(&self) -> u64 {
+        let one_way: u64 =
+            self.path.windows(2).map(|pair| pair[0].offset_to(pair[1]).span().max(1)).sum();
+        one_way * if self.loops() { 2 } else { 1 } + 1
+    }
+
     /// The top-left cell for each stay of `ticks_per_cell`: the whole journey, or one lap.
     pub(crate) fn stays(&self) -> Vec<Cell> {
         let mut stays = vec![self.path[0]];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::bounds::check_tick;
+use super::bounds::{HORIZON, check_tick};
 use super::definition::Definition;
 use super::error::{ProblemError, nearest};
 use super::geometry::{Cell, Direction, Size};
@@ -228,6 +228,13 @@ impl Checker<'_> {
             }
         }
         positive("ticks_per_cell", entry.ticks_per_cell)?;
+        if entry.most_stays().saturating_mul(entry.ticks_per_cell) > HORIZON {
+            return refuse(
+                "ticks_per_cell",
+                "the path takes more than 10^18 ticks",
+                "make the obstacle faster",
+            );
+        }
         under("tick", check_tick(entry.tick))?;
         body(entry.size)
     }

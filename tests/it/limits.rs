@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use tickpath::{Cell, Engine, Limit, Options, Outcome};
+use tickpath::{Cell, Engine, Goal, Limit, Map, Obstacle, Options, Outcome, Problem, Start};
 
 use crate::{scenario, solved};
 
@@ -118,6 +118,17 @@ fn the_closest_route_is_legal_and_the_fastest_to_its_cell() {
     };
     let closest = why.closest().unwrap();
     assert_eq!((closest.steps().last().unwrap().at(), closest.ticks()), (Cell::new(1, 4), 9));
-    let to_there = problem.to_builder().goal(tickpath::Goal::at((1, 4))).build().unwrap();
+    let to_there = problem.to_builder().goal(Goal::at((1, 4))).build().unwrap();
     tickpath::verify(&to_there, closest).unwrap();
+}
+
+#[test]
+fn obstacles_too_large_to_compile_are_given_up_on_before_the_attempt() {
+    let sweeper =
+        Obstacle::along([(1, 0), (1, 4095)].into_iter().cycle().take(10_000)).size(4000, 1);
+    let builder = Problem::builder(Map::floor(4096, 4096).unwrap())
+        .start(Start::at((0, 0)))
+        .goal(Goal::at((0, 9)));
+    let problem = builder.obstacle(sweeper).build().unwrap();
+    assert!(matches!(tickpath::solve(&problem), Outcome::GaveUp(Limit::Memory(_))));
 }

@@ -277,6 +277,9 @@ impl<'c> Wave<'c> {
                 .chain([stride.step])
                 .fold(u64::MAX, |room, side| room & tiling.window(world.floor(), tile, here + side))
         };
+        // From a cell seen in this layer, the same stride has done the rest of a ray already.
+        let stops_at_seen =
+            layer == patch.layer && stride.least == 1 && stride.most > 1 && !stride.slides;
         let (mut going, mut met_rule) = (patch.bits, 0);
         for taken in 1..=stride.most {
             let offset = stride.step.times(taken.into());
@@ -286,6 +289,9 @@ impl<'c> Wave<'c> {
             }
             met_rule |= going & tiling.window(&self.ruled, tile, offset);
             going &= !met_rule;
+            if stops_at_seen {
+                going &= !tiling.window(&self.layers[layer as usize].seen, tile, offset);
+            }
             if going == 0 {
                 break;
             }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Fault;
 use crate::problem::{
-    Cell, Definition, Direction, Hazard, Members, NEVER, Obstacle, Offset, Terrain, Then, Tick,
-    common_period, layer_value,
+    Cell, Definition, Direction, Hazard, Members, NEVER, Obstacle, Offset, SOME_DAY, Terrain, Then,
+    Tick, common_period, layer_value,
 };
 
 pub(crate) struct Scenery<'p> {
@@ -64,7 +64,7 @@ impl<'p> Scenery<'p> {
             for next in Direction::ORTHOGONAL.map(|direction| cell.shifted(direction.offset())) {
                 let spared = hazard.spares.as_ref().is_some_and(|place| place.contains(map, next));
                 if map.size.contains(next) && !self.is_wall(next) && !spared {
-                    queue.push_back((next, tick.saturating_add(hazard.every)));
+                    queue.push_back((next, (tick + hazard.every).min(SOME_DAY)));
                 }
             }
         }
