@@ -105,6 +105,7 @@ fn a_move(random: &mut Rng, turns: bool, modes: bool) -> Move {
         (1..=3).into(),
         (2..=4).into(),
         Distance::Any,
+        Distance::Any,
         Distance::Slide,
     ];
     entry = entry.distance(pick(random, &distances));
@@ -183,7 +184,14 @@ pub fn problem(random: &mut Rng, sides: Range<u32>) -> Problem {
     let modes = mover.momentum.is_none() && chance(random, 20);
     if mover.momentum.is_none() {
         let count = pick(random, &[0, 1, 1, 2, 3]);
-        builder = builder.moves((0..count).map(|_| a_move(random, mover.turn.is_some(), modes)));
+        let mut moves: Vec<Move> =
+            (0..count).map(|_| a_move(random, mover.turn.is_some(), modes)).collect();
+        // Both modes must be attainable, and the start's must be of use.
+        if let Some(first) = moves.first_mut().filter(|_| modes) {
+            (first.from, first.to) =
+                (first.from.as_ref().map(|_| "low".to_owned()), Some("high".to_owned()));
+        }
+        builder = builder.moves(moves);
     }
     if modes {
         start = start.mode("low");

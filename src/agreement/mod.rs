@@ -96,7 +96,7 @@ fn compare(cases: usize, generate: impl Fn(&mut Rng) -> Problem) -> Tally {
             tally
                 .count(format!("{name} {}", if ticks.is_some() { "found" } else { "unreachable" }));
         };
-        let compiled = Compiled::new(&problem.0);
+        let compiled = Compiled::new::<()>(&problem.0, &mut |_| Ok(())).unwrap();
         let plan = wavefront::Plan::new(&compiled);
         let declined = plan.is_err();
         if let Ok(plan) = plan {

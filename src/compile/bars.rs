@@ -120,6 +120,13 @@ pub(crate) struct Test<'w> {
 }
 
 impl Test<'_> {
+    /// Whether both test one and the same timeline at the same ticks.
+    #[inline]
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        matches!((self.bar, other.bar), (Bar::Timeline(a), Bar::Timeline(b)) if std::ptr::eq(a, b))
+            && (self.first, self.last) == (other.first, other.last)
+    }
+
     #[inline]
     pub fn passes(&self, departure: Tick) -> bool {
         self.bar.next_barred(departure + self.first) > departure + self.last

@@ -50,9 +50,9 @@ impl Compiled {
         usize::try_from(obstacles.fold(spreading, u64::saturating_add)).unwrap_or(usize::MAX)
     }
 
-    pub fn new(problem: &Definition) -> Self {
+    pub fn new<E>(problem: &Definition, may_go_on: traffic::Pulse<'_, E>) -> Result<Self, E> {
         let stores = Stores::new(problem);
-        let world = World::new(problem, &stores);
+        let world = World::new(problem, &stores, may_go_on)?;
         let table = MotionTable::new(problem, &stores);
         let start_tick = problem.start.tick;
         let mut starts = problem.start.at.cells(&problem.map);
@@ -61,7 +61,7 @@ impl Compiled {
         goals.retain(|&at| world.fits(at));
         let names = |pose: &Pose| Names::shared(pose.mode.as_deref(), Vec::new());
         let pose_names = table.poses.iter().map(names).collect();
-        Self {
+        Ok(Self {
             world,
             table,
             stores,
@@ -70,7 +70,7 @@ impl Compiled {
             goals,
             must_stay: problem.goal.stay,
             pose_names,
-        }
+        })
     }
 
     /// For a mover with one pose and one simple stride in each orthogonal direction, those strides.

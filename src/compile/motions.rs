@@ -78,6 +78,11 @@ impl Stride {
                 || (self.ticks, self.ticks_per_cell, self.most) == (0, 1, 1))
     }
 
+    /// Whether it may end on any cell of its way, so that a second one can go on from there.
+    pub fn is_ray(&self) -> bool {
+        self.least == 1 && self.most > 1 && !self.slides && self.spends.is_none()
+    }
+
     /// Whether it is an orthogonal one-tick move that needs nothing but free cells.
     pub fn is_simple(&self) -> bool {
         let orthogonal = self.direction.is_some_and(|direction| !direction.is_diagonal());
@@ -110,6 +115,10 @@ impl MotionTable {
 
     pub fn strides(&self) -> impl Iterator<Item = &Stride> {
         self.poses.iter().flat_map(|pose| &pose.strides)
+    }
+
+    pub fn has_long_rays(&self) -> bool {
+        self.strides().any(|stride| stride.most - stride.least >= 16 && !stride.slides)
     }
 
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {

@@ -1,5 +1,7 @@
 //! Follows one stride from one cell, and lists what must be open for it.
 
+use std::ops::ControlFlow;
+
 use super::bars::{Bar, Test};
 use super::inventory::{Change, Pack, Packs};
 use super::kinds::Kind;
@@ -25,7 +27,7 @@ fn after(tick: Tick, ticks: Tick) -> Tick {
 
 impl World {
     /// Reports each landing that is legal apart from time, with the tests that its departure
-    /// must pass. The mover's own cell is taken to be free at the departure.
+    /// must pass, until `land` says to stop. The mover's own cell is taken to be free at the departure.
     #[inline]
     pub fn follow<'w>(
         &'w self,
@@ -33,7 +35,7 @@ impl World {
         stride: &Stride,
         packs: &mut Packs<'_>,
         tests: &mut Vec<Test<'w>>,
-        mut land: impl FnMut(Landing, &[Test<'w>], &Packs<'_>),
+        mut land: impl FnMut(Landing, &[Test<'w>], &Packs<'_>) -> ControlFlow<()>,
     ) {
         let Some(mut pack) = packs.apply_all(pack, &stride.spends) else { return };
         let mut elapsed = stride.ticks.saturating_sub(1);
@@ -73,7 +75,9 @@ impl World {
                     if must_jump { pack } else { packs.meet_waypoints(pack, self.kind(next)) };
                 // Past the horizon the tests' ticks are not exact. The search will give up there.
                 let exact = if ticks > HORIZON { &[] } else { &tests[..] };
-                land(Landing { at: next, ticks, pack }, exact, packs);
+                if land(Landing { at: next, ticks, pack }, exact, packs).is_break() {
+                    return;
+                }
                 tests.truncate(shared);
             }
             let released = after(passing, cost);
@@ -93,7 +97,13 @@ impl World {
         first: Tick,
         last: Tick,
     ) {
-        self.each_bar(at, |bar| tests.push(Test { bar, first, last }));
+        self.each_bar(at, |bar| {
+            // A ray over many cells of one kind would list the same test for each.
+            let test = Test { bar, first, last };
+            if !tests.iter().rev().take(4).any(|known| known.is_same_as(&test)) {
+                tests.push(test);
+            }
+        });
     }
 
     /// Whether one more step stays on the map, out of walls and off forbidden corners.

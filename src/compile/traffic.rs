@@ -16,12 +16,19 @@ pub(crate) struct Visits {
     pub oncoming: [Vec<Timeline>; 4],
 }
 
+/// Is told of work done, and can end it.
+pub(crate) type Pulse<'a, E> = &'a mut dyn FnMut(usize) -> Result<(), E>;
+
 /// `None` for being present, or the side from which an obstacle arrives.
 type Aspect = Option<Direction>;
 type Ranges = FxHashMap<(usize, Aspect), Vec<Range<Tick>>>;
 
 /// The visits of each cell that has any, by the cell's index.
-pub(super) fn visits(obstacles: &[Obstacle], map: Size) -> FxHashMap<usize, Visits> {
+pub(super) fn visits<E>(
+    obstacles: &[Obstacle],
+    map: Size,
+    may_go_on: Pulse<'_, E>,
+) -> Result<FxHashMap<usize, Visits>, E> {
     let mut visits = FxHashMap::<usize, Visits>::default();
     let mut file = |ranges: Ranges, since: Tick, period: Option<Tick>| {
         for ((index, aspect), ranges) in ranges {
@@ -39,22 +46,29 @@ pub(super) fn visits(obstacles: &[Obstacle], map: Size) -> FxHashMap<usize, Visi
         if obstacle.loops() {
             let lap = obstacle.ticks_per_cell * stays.len() as u64;
             let mut ranges = Ranges::default();
-            trace(obstacle, &stays, 0, map, &mut ranges);
+            trace(obstacle, &stays, 0, map, &mut ranges, may_go_on)?;
             file(ranges, obstacle.tick, Some(lap));
             // The step that closes a lap first happens at its end, not when the obstacle appears.
             let mut ranges = Ranges::default();
             arrive(obstacle, stays[stays.len() - 1], stays[0], 0, map, &mut ranges);
             file(ranges, obstacle.tick + lap, Some(lap));
         } else {
-            trace(obstacle, &stays, obstacle.tick, map, &mut one_offs);
+            trace(obstacle, &stays, obstacle.tick, map, &mut one_offs, may_go_on)?;
         }
     }
     file(one_offs, 0, None);
-    visits
+    Ok(visits)
 }
 
 /// A step changes only the obstacle's front and back edges, so only those are visited.
-fn trace(obstacle: &Obstacle, stays: &[Cell], first: Tick, map: Size, ranges: &mut Ranges) {
+fn trace<E>(
+    obstacle: &Obstacle,
+    stays: &[Cell],
+    first: Tick,
+    map: Size,
+    ranges: &mut Ranges,
+    may_go_on: Pulse<'_, E>,
+) -> Result<(), E> {
     let tick_of = |stay: usize| first + obstacle.ticks_per_cell * stay as u64;
     let begin = |ranges: &mut Ranges, index: usize, tick: Tick| {
         ranges.entry((index, None)).or_default().push(tick..NEVER)
@@ -68,6 +82,7 @@ fn trace(obstacle: &Obstacle, stays: &[Cell], first: Tick, map: Size, ranges: &m
     };
     on_map(stays[0], obstacle.size, map).for_each(|index| begin(ranges, index, first));
     for (stay, pair) in (1..).zip(stays.windows(2)) {
+        may_go_on(obstacle.size.rows.max(obstacle.size.cols) as usize)?;
         newly_covered(obstacle, pair[1], pair[0], map)
             .for_each(|index| end(ranges, index, tick_of(stay)));
         newly_covered(obstacle, pair[0], pair[1], map)
@@ -78,6 +93,7 @@ fn trace(obstacle: &Obstacle, stays: &[Cell], first: Tick, map: Size, ranges: &m
         on_map(stays[stays.len() - 1], obstacle.size, map)
             .for_each(|index| end(ranges, index, tick_of(stays.len())));
     }
+    Ok(())
 }
 
 /// A mover can swap only out of a cell that was free the tick before: one of the front edge.

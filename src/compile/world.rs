@@ -10,7 +10,7 @@ use super::hazards::Spread;
 use super::inventory::{Pack, Packs, Stores};
 use super::kinds::{Kind, Places, sort_cells};
 use super::tiles::{Mask, Tiling, each_bit};
-use super::traffic::{Visits, visits};
+use super::traffic::{Pulse, Visits, visits};
 use crate::problem::{
     Cell, Definition, Layers, NEVER, Numbers, Size, Tick, common_period, layer_value,
 };
@@ -36,7 +36,11 @@ pub(crate) struct World {
 }
 
 impl World {
-    pub fn new(problem: &Definition, stores: &Stores) -> Self {
+    pub fn new<E>(
+        problem: &Definition,
+        stores: &Stores,
+        may_go_on: Pulse<'_, E>,
+    ) -> Result<Self, E> {
         let size = problem.map.size;
         let places = Places::of(problem);
         let (mut kinds, mut kind_of) = sort_cells(problem, &places, stores);
@@ -55,13 +59,14 @@ impl World {
             layers: problem.layers.clone(),
             body: if only_walls { Size::ONE } else { problem.mover.size },
             hazards: Vec::new(),
-            traffic: visits(&problem.obstacles, size),
+            traffic: visits(&problem.obstacles, size, may_go_on)?,
             portal_ends: Vec::new(),
             floor: OnceLock::new(),
             highest_cost: OnceLock::new(),
             engulfed_at: OnceLock::new(),
         };
         for (number, hazard) in (0..).zip(&problem.hazards) {
+            may_go_on(world.tiling.len())?;
             let fuel = world.mask_of_kinds(|kind| !kind.wall && !kind.spared_by.contains(&number));
             let sources = hazard.at.cells(&problem.map);
             world.hazards.push(Spread::new(
@@ -76,7 +81,7 @@ impl World {
             let ends = place.cells(&problem.map).into_iter().filter(|&at| world.fits(at)).collect();
             world.portal_ends.push(ends);
         }
-        world
+        Ok(world)
     }
 
     #[inline]

@@ -9,7 +9,7 @@ pub(crate) struct Flood<'c> {
     dry: Mask,
     wet: Vec<(usize, u64)>,
     /// Whether the mover has orthogonal steps, and its other steps reversed.
-    orthogonal: bool,
+    pub orthogonal: bool,
     others: Vec<Offset>,
     /// Whether cells that are closed from the outset counted as walls.
     pub counts_closed_cells: bool,

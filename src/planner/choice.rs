@@ -18,7 +18,7 @@ impl<'c> Choice<'c> {
             wave => wave.ok().filter(|_| suits_a_general_wave(compiled)),
         };
         // A general wave takes a ray a cell at a time, with little to do for each.
-        let has_rays = compiled.table.strides().any(|stride| stride.most - stride.least >= 16);
+        let has_rays = compiled.table.has_long_rays();
         match (wave, interval::Plan::new(compiled)) {
             (Some(plan), interval)
                 if !(has_rays && matches!(interval, interval::Plan::Dense(_))) =>

@@ -2,7 +2,7 @@
 
 use crate::compile::Compiled;
 use crate::engine::cutoff::Flood;
-use crate::problem::{Definition, NEVER, Size, Tick};
+use crate::problem::{Definition, NEVER, Place, Size, Tick};
 
 /// Whether a quick look shows that there is no route.
 ///
@@ -26,21 +26,26 @@ pub(super) fn explain(
         Size::ONE => format!("the {end} is on a wall"),
         _ => format!("the mover does not fit on the {end}: a wall or the border is in the way"),
     };
+    let has_room = |place: &Place| place.cells(&problem.map).into_iter().any(|at| world.fits(at));
     if starts.is_empty() {
-        match problem.start.at.cells(&problem.map).into_iter().any(|at| world.fits(at)) {
+        match has_room(&problem.start.at) {
             true => format!("the start is not free at tick {start_tick}"),
             false => no_room("start"),
         }
     } else if goals.is_empty() {
         no_room("goal")
+    } else if let Some(index) = problem.goal.via.iter().position(|place| !has_room(place)) {
+        no_room(&format!("`via` place {index}"))
     } else if let Some(closed) = goal_closes_at(compiled).filter(|&closed| closed <= start_tick + 1)
     {
         format!("the goal is closed for good from tick {closed}")
     } else if flood.as_mut().is_some_and(|flood| flood.proves_cutoff(usize::MAX)) {
-        match flood.is_some_and(|flood| flood.counts_closed_cells) {
-            true => "the goal is walled off, by walls or by cells that close at once".to_owned(),
-            false => "the goal is walled off".to_owned(),
+        match flood.map(|flood| (flood.orthogonal, flood.counts_closed_cells)) {
+            Some((true, false)) => "the goal is walled off",
+            Some((true, true)) => "the goal is walled off, by walls or by cells that close at once",
+            _ => "the mover's steps cannot lead to the goal on this map",
         }
+        .to_owned()
     } else if let Some(closed) = goal_closes_at(compiled) {
         let so = if compiled.must_stay {
             "so the mover cannot stay"

@@ -59,19 +59,19 @@ impl<'a> Job<'a> {
     }
 
     fn run<E>(&self, choose: impl FnOnce(&Compiled) -> Result<Choice<'_>, E>) -> Result<Report, E> {
-        if let Err(stop) =
-            self.options.budget(self.begun).afford(Compiled::bytes_for(&self.problem.0))
+        let (problem, budget) = (&self.problem.0, &mut self.options.budget(self.begun));
+        let affordable = budget.afford(Compiled::bytes_for(problem));
+        match affordable
+            .and_then(|()| Compiled::new(problem, &mut |work| budget.spend(0, work, || 0)))
         {
-            let outcome = Outcome::GaveUp(self.options.limit_behind(stop));
-            return Ok(Report {
-                outcome,
+            Ok(compiled) => Ok(self.report(&compiled, choose(&compiled)?)),
+            Err(stop) => Ok(Report {
+                outcome: Outcome::GaveUp(self.options.limit_behind(stop)),
                 engine: self.options.engine,
                 preparation: self.begun.elapsed(),
                 search: Duration::ZERO,
-            });
+            }),
         }
-        let compiled = Compiled::new(&self.problem.0);
-        Ok(self.report(&compiled, choose(&compiled)?))
     }
 
     fn report(&self, compiled: &Compiled, choice: Choice<'_>) -> Report {

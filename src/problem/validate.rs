@@ -28,8 +28,8 @@ pub(super) fn validate(problem: &Definition) -> Checked {
     each("obstacles", &problem.obstacles, |entry| checker.obstacle(entry))?;
     each("hazards", &problem.hazards, |entry| checker.hazard(entry))?;
     under("mover", checker.mover())?;
-    each("moves", &problem.moves, |entry| checker.move_entry(entry))?;
     under("start", checker.start())?;
+    each("moves", &problem.moves, |entry| checker.move_entry(entry))?;
     under("goal", checker.goal())?;
     under("map", checker.every_symbol_is_named())
 }
@@ -108,8 +108,13 @@ impl Checker<'_> {
         let mut seen = BTreeSet::new();
         for symbol in symbols.chars() {
             if !self.shown.contains(&symbol) {
-                return Err(ProblemError::new(format!("the map has no symbol `{symbol}`"))
-                    .help("put it on the map, or give cells such as `at = [0, 2]`"));
+                let instead = match symbol {
+                    'S' => "the start's cell as `at = [row, column]` under [start]",
+                    'G' => "the goal's cell as `at = [row, column]` under [goal]",
+                    _ => "cells as [row, column]",
+                };
+                let error = ProblemError::new(format!("the map has no symbol `{symbol}`"));
+                return Err(error.help(format!("put it on the map, or give {instead}")));
             }
             if !seen.insert(symbol) {
                 return Err(ProblemError::new(format!("the symbol `{symbol}` is given twice"))
@@ -133,7 +138,7 @@ impl Checker<'_> {
             name,
             self.problem.supplies.keys().map(String::as_str),
             format!("there is no supply `{name}`"),
-            format!("give it a count under [supplies], such as `{name} = 1`"),
+            format!("give it a count under [supplies], such as `{name:?} = 1`"),
         )
     }
 
@@ -153,7 +158,7 @@ impl Checker<'_> {
             name,
             self.items.iter().copied(),
             format!("nothing gives the item `{name}`"),
-            format!("add a [[cells]] entry with `gives = \"{name}\"`"),
+            format!("add a [[cells]] entry with `gives = {name:?}`"),
         )
     }
 
@@ -164,6 +169,16 @@ impl Checker<'_> {
             self.modes.iter().copied().chain(self.problem.start.mode.as_deref()),
             format!("no move names the mode `{name}`"),
             "modes come from `from` and `to` in [[moves]]".to_owned(),
+        )
+    }
+
+    fn attainable_mode(&self, name: &str) -> Checked {
+        let Definition { moves, start, .. } = self.problem;
+        defined(
+            name,
+            moves.iter().map(|entry| &entry.to).chain([&start.mode]).filter_map(Option::as_deref),
+            format!("neither the start nor a move gives the mode `{name}`"),
+            "set it with `mode` under [start], or with `to` in [[moves]]".to_owned(),
         )
     }
 
@@ -281,6 +296,7 @@ impl Checker<'_> {
                 return refuse("distance", message, "write [least, most]");
             }
         }
+        given("from", &entry.from, |mode| self.attainable_mode(mode))?;
         under("ticks", check_tick(entry.ticks))?;
         under("ticks_per_cell", check_tick(entry.ticks_per_cell))?;
         given("spends", &entry.spends, |name| self.supply(name))?;
@@ -322,6 +338,16 @@ impl Checker<'_> {
                 "moves name modes, so the start needs one",
                 format!("add a mode under [start], such as `mode = \"{mode}\"`"),
             ),
+            // A mode that no move names is harmless, unless it leaves the mover with no move.
+            (Some(mode), Some(_))
+                if self.problem.moves.iter().all(|entry| entry.from.is_some()) =>
+            {
+                let (message, help) = (
+                    format!("no move names the mode `{mode}`"),
+                    "start in a mode that a move needs",
+                );
+                under("mode", defined(mode, self.modes.iter().copied(), message, help.to_owned()))
+            }
             _ => Ok(()),
         }
     }
@@ -347,7 +373,10 @@ impl Checker<'_> {
             format!("`{symbol}`")
         };
         Err(ProblemError::new(format!("nothing says what the symbol {shown} at {cell} means"))
-            .help(format!("use `.` for floor, or name it in [[cells]] with `at = \"{symbol}\"`"))
+            .help(format!(
+                "use `.` for floor, or name it in [[cells]] with `at = {:?}`",
+                symbol.to_string()
+            ))
             .at_cell(cell.row, cell.col))
     }
 }

@@ -91,3 +91,30 @@ fn a_supply_that_cannot_run_out_costs_nothing() {
     assert_eq!(answer(text), None);
     assert_eq!(answer(&text.replace("exits = []", "cost = 5")), Some(13));
 }
+
+#[test]
+fn gates_with_large_prime_periods() {
+    for mover in MOVERS {
+        let with_door = |door| {
+            let large = [1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049];
+            let swap = |text: String, (small, large)| {
+                text.replace(&format!("every {small}'"), &format!("every {large}'"))
+            };
+            PRIMES.into_iter().zip(large).fold(prime_gates(mover, "open", door), swap)
+        };
+        let by_reference =
+            solved(&scenario(&with_door("")), &Options::new().engine(Engine::Reference));
+        assert_eq!(answer(&with_door("")), by_reference.ticks(), "{mover}");
+        assert!(answer(&with_door("open = '1000000000..'")).unwrap() >= 1_000_000_000, "{mover}");
+        assert_eq!(answer(&with_door("exits = ['west']")), None, "{mover}");
+    }
+}
+
+#[test]
+fn rays_across_an_open_map_while_waiting_for_the_goal() {
+    let rows = format!("S{}\n{}{0}G", ".".repeat(99), format!("{}\n", ".".repeat(100)).repeat(98));
+    let text = format!(
+        "map = '''\n{rows}'''\nmoves = [{{ distance = 'any' }}]\ncells = [{{ at = 'G', open = '1000000000..' }}]"
+    );
+    assert_eq!(answer(&text), Some(1_000_000_000));
+}

@@ -81,6 +81,11 @@ fn plain_reasons_are_given() {
         ("map = 'S.#'\ngoal.at = [0, 2]", "the goal is on a wall"),
         ("map = 'S.G'\nmover.size = [1, 2]", "the mover does not fit on the goal"),
         ("map = 'S.G'\ncells = [{ at = 'S', open = '3..' }]", "the start is not free at tick 0"),
+        ("map = 'S.G#'\ngoal.via = ['#']", "the `via` place 0 is on a wall"),
+        (
+            "map = 'S..G'\nmoves = [{ leap = [[0, 2]] }]",
+            "the mover's steps cannot lead to the goal",
+        ),
         ("map = 'S#G'", "the goal is walled off"),
         (
             "map = 'S............G'\ncells = [{ at = 'G', closed = '12..' }]",

@@ -41,6 +41,8 @@ fn errors_point_into_the_file() {
         ("[[moves]]\noccupies = ['0..2']", "['0..2']", "2 ranges are needed"),
         ("[[moves]]\noccupies = ['0..2', '1..']", "'1..'", "bounded"),
         ("[start]\n[[moves]]\nto = 'fast'", "[start]", "the start needs one"),
+        ("start.mode = 'rset'\n[[moves]]\nfrom = 'rest'", "'rset'", "did you mean `rest`?"),
+        ("start.mode = 'rest'\nmoves = [{}, { from = 'rets' }]", "'rets'", "did you mean `rest`?"),
         ("mover.turn = {}\n[[moves]]\ngo = 'all'", "'all'", "use `leap`"),
         ("[[obstacles]]\npath = [[0, 0], [1, 1]]", "[1, 1]", "share neither"),
         ("[[hazards]]\nat = 'S'\nevery = 0", "0", "is zero"),

@@ -64,7 +64,7 @@ fn movement(before: &Step, step: &Step, judge: Option<Judge>) -> String {
         Some(Judge::Bridges) => format!("Step {vertical}{horizontal}"),
         _ if cells == 0 => "Stay".to_owned(),
         _ if rows == 0 || cols == 0 || rows.abs() == cols.abs() => {
-            format!("Go {cells} {vertical}{horizontal}")
+            format!("Move {cells} {vertical}{horizontal}")
         }
         _ => format!("Leap {} {vertical}, {} {horizontal}", rows.abs(), cols.abs()),
     }

@@ -15,15 +15,20 @@ pub(super) type State = (usize, PoseId);
 
 /// The end of a chain. Entry 0 of each list is never used, so that fresh memory is empty.
 const NONE: u32 = 0;
-const PAGE: usize = 256;
+const PAGE: usize = 64;
 /// A label is held against at most so many repeating windows of other periods.
 const MOST_PERIODS: usize = 24;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Heads {
     reaches: u32,
     repeats: u32,
+    /// Ticks that have been queued for the state, and so will be covered, and with what.
+    promised: (Tick, Tick, Pack),
 }
+
+const UNTOUCHED: Heads =
+    Heads { reaches: NONE, repeats: NONE, promised: (NEVER, 0, Pack::INITIAL) };
 
 #[derive(Clone, Copy)]
 struct Link<T> {
@@ -78,7 +83,7 @@ impl Coverage {
             pages: vec![Vec::new(); poses],
             pages_a_pose: places.div_ceil(PAGE),
             page_bytes: 0,
-            heads: vec![Heads::default(); PAGE],
+            heads: vec![UNTOUCHED; PAGE],
             reaches: Chains::new(0),
             repeats: Chains::new(Windows::single(0, 1)),
             by_phase: FxHashMap::default(),
@@ -100,7 +105,7 @@ impl Coverage {
         }
         if pages[place / PAGE] == 0 {
             pages[place / PAGE] = (self.heads.len() / PAGE) as u32;
-            self.heads.extend([Heads::default(); PAGE]);
+            self.heads.extend([UNTOUCHED; PAGE]);
         }
         self.slot((place, pose))
     }
@@ -115,6 +120,52 @@ impl Coverage {
             }
         }
         reach
+    }
+
+    /// Notes windows that are about to be queued. `false` if they need not be.
+    #[inline]
+    pub fn promise(
+        &mut self,
+        state: State,
+        pack: Pack,
+        windows: Windows,
+        packs: &Packs<'_>,
+    ) -> bool {
+        let slot = self.own_slot(state);
+        let promised = &mut self.heads[slot].promised;
+        let (start, end, held) = *promised;
+        if start <= windows.start && windows.last_end() <= end && packs.covers(held, pack) {
+            return false;
+        }
+        if !windows.repeats() {
+            // Where nothing opens, an arrival stands for all later ones.
+            let until =
+                if self.period == 1 && windows.start >= self.settled { NEVER } else { windows.end };
+            let joins = held == pack && windows.start <= end && start <= until;
+            *promised = if joins {
+                (start.min(windows.start), end.max(until), pack)
+            } else {
+                (windows.start, until, pack)
+            };
+        }
+        true
+    }
+
+    /// The part of `source` for which the mover is not promised to be in this state anyway,
+    /// `delay` ticks later.
+    #[inline]
+    pub fn unpromised(
+        &self,
+        state: State,
+        pack: Pack,
+        source: Windows,
+        delay: Tick,
+        packs: &Packs<'_>,
+    ) -> Option<Windows> {
+        let (start, end, held) = self.heads[self.slot(state)].promised;
+        let reaches_the_end =
+            source.last_end().saturating_add(delay) <= end && packs.covers(held, pack);
+        if reaches_the_end { source.before(start.saturating_sub(delay)) } else { Some(source) }
     }
 
     /// Records the windows, and returns the part of them that must still be expanded.
@@ -156,10 +207,15 @@ impl Coverage {
         // A window that begins after a gap cannot be told by its end alone.
         if !new.repeats() && new.start <= reach.max(windows.start) {
             let end = if stands_for.repeats() { new.end } else { stands_for.end };
-            let own =
-                self.reaches.chain(self.heads[slot].reaches).find(|(_, link)| link.pack == pack);
-            match own.map(|(index, _)| index) {
-                Some(index) => self.reaches.0[index].ticks = end,
+            // An entry that this one outdoes makes way, which keeps the chain short.
+            let outdone = self
+                .reaches
+                .chain(self.heads[slot].reaches)
+                .find(|(_, link)| link.ticks <= end && packs.covers(pack, link.pack));
+            match outdone.map(|(index, _)| index) {
+                Some(index) => {
+                    self.reaches.0[index] = Link { pack, ticks: end, ..self.reaches.0[index] }
+                }
                 None => self.reaches.prepend(&mut self.heads[slot].reaches, pack, end),
             }
             new.start = new.start.max(reach);

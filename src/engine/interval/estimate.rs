@@ -16,9 +16,10 @@ impl Estimate {
 
     pub fn new(compiled: &Compiled) -> Self {
         let Compiled { world, table, goals, .. } = compiled;
-        let (Some(first), Some(last), true) =
-            (goals.first(), goals.last(), world.portal_ends.is_empty())
-        else {
+        // With long rays the bound is next to nothing, and its order would have them cross cells
+        // again and again.
+        let is_of_use = world.portal_ends.is_empty() && !table.has_long_rays();
+        let (Some(first), Some(last), true) = (goals.first(), goals.last(), is_of_use) else {
             return Self::NONE;
         };
         let cols = goals.iter().map(|goal| goal.col);

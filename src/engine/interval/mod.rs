@@ -4,6 +4,7 @@ mod coverage;
 mod dense;
 mod departures;
 mod estimate;
+mod queue;
 mod search;
 mod windows;
 

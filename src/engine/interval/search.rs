@@ -1,60 +1,28 @@
-//! The search itself. A label is a state with all the ticks at which one way there can be in it.
+//! The search itself.
 //!
-//! Carrying whole sets is what keeps it exact for a mover that cannot stop, or loses speed by
-//! stopping. Where the mover may wait, a set grows to the cell's safe interval.
+//! Carrying whole sets of ticks is what keeps it exact for a mover that cannot stop, or loses
+//! speed by stopping. Where the mover may wait, a set grows to the cell's safe interval.
 
-use super::coverage::Coverage;
+use std::ops::ControlFlow;
+
 use super::departures::{Cursor, Departures};
 use super::estimate::Estimate;
+use super::queue::{Edge, Event, Label, Queue};
 use super::windows::Windows;
-use crate::compile::{Compiled, Landing, Pack, Packs, PoseId, Test};
+use crate::compile::{Compiled, Landing, Packs, Test};
 use crate::engine::budget::bytes_of;
-use crate::engine::calendar::Calendar;
 use crate::engine::{Budget, Search, Stop};
-use crate::problem::{Cell, HORIZON, NEVER, Tick};
+use crate::problem::{Cell, NEVER, Tick};
 use crate::route::{Action, Step};
 
-/// Rounds of listing departures before the rest is put back in the queue.
-const ROUNDS_AT_A_TIME: usize = 6;
+/// After so many events without an answer, it pays to ask whether time matters at all.
+const PATIENCE: usize = 4096;
 
-/// An action from a label, and the state that it leads to.
-#[derive(Clone, Copy)]
-struct Edge {
-    /// The index of the label that it leaves.
-    from: u32,
-    action: Action,
-    /// For a move, the index of the stride in the pose that it leaves.
-    stride: u32,
-    ticks: Tick,
-    at: Cell,
-    pose: PoseId,
-    pack: Pack,
-}
-
-#[derive(Clone, Copy)]
-struct Label {
-    edge: Edge,
-    /// Each window begins with an arrival.
-    windows: Windows,
-}
-
-enum Event {
-    Arrive(Label),
-    /// The edge has departures left to list.
-    Resume(Edge, Cursor),
-    /// The label with this index meets the goal at this tick.
-    Finish(u32, Tick),
-}
-
-/// What edges are offered to.
-struct Queue<'c> {
-    compiled: &'c Compiled,
-    estimate: Estimate,
-    coverage: Coverage,
-    events: Calendar<Event>,
-    /// The events of the present estimate. The newest goes first, which heads for the goal.
-    due: Vec<Event>,
-    now: Tick,
+enum Progress {
+    /// The index of the last label, and the tick.
+    Finished(u32, Tick),
+    Exhausted,
+    Paused,
 }
 
 struct Searcher<'c> {
@@ -63,23 +31,50 @@ struct Searcher<'c> {
     packs: Packs<'c>,
     labels: Vec<Label>,
     tests: Vec<Test<'c>>,
+    has_gates: bool,
 }
 
 pub(super) fn to_goal(compiled: &Compiled, budget: &mut Budget) -> Search {
-    let mut searcher = Searcher::new(compiled, Estimate::new(compiled));
-    let finish = searcher.run(budget, |searcher, label| {
-        let Label { edge, windows } = label;
-        let is_goal = compiled.table.pose(edge.pose).is_final
-            && compiled.goals.binary_search(&edge.at).is_ok()
-            && searcher.packs.is_complete(edge.pack)
-            && !must_jump(compiled, edge);
-        match (is_goal, compiled.must_stay) {
-            (false, _) => NEVER,
-            (true, false) => windows.start,
-            (true, true) => windows.next_member(compiled.world.free_for_good_from(edge.at)),
+    let finishes_at = |packs: &Packs<'_>, Label { edge, windows }: &Label| match (
+        meets_goal(compiled, packs, edge),
+        compiled.must_stay,
+    ) {
+        (false, _) => NEVER,
+        (true, false) => windows.start,
+        (true, true) => windows.next_member(compiled.world.free_for_good_from(edge.at)),
+    };
+    let mut searcher = Searcher::new(compiled, Estimate::new(compiled), true);
+    let mut progress = searcher.run(PATIENCE, budget, finishes_at)?;
+    if matches!(progress, Progress::Paused) {
+        if !compiled.world.only_closes() && is_unreachable_even_untimed(compiled, budget) {
+            return Ok(None);
         }
-    })?;
-    Ok(finish.map(|(label, tick)| searcher.trace_back(label, tick)))
+        progress = searcher.run(usize::MAX, budget, finishes_at)?;
+    }
+    let Progress::Finished(label, tick) = progress else { return Ok(None) };
+    Ok(Some(searcher.trace_back(label, tick)))
+}
+
+/// Most goals that cannot be reached cannot be with every timetable open either, and that search
+/// meets each state once. If it reaches a limit, the search with the clock finds that out too.
+fn is_unreachable_even_untimed(compiled: &Compiled, budget: &mut Budget) -> bool {
+    let finishes_at = |packs: &Packs<'_>, Label { edge, windows }: &Label| {
+        let lasts = || !compiled.must_stay || compiled.world.free_for_good_from(edge.at) != NEVER;
+        if meets_goal(compiled, packs, edge) && lasts() { windows.start } else { NEVER }
+    };
+    let progress = Searcher::new(compiled, Estimate::new(compiled), false).run(
+        usize::MAX,
+        budget,
+        finishes_at,
+    );
+    matches!(progress, Ok(Progress::Exhausted))
+}
+
+fn meets_goal(compiled: &Compiled, packs: &Packs<'_>, edge: &Edge) -> bool {
+    compiled.table.pose(edge.pose).is_final
+        && compiled.goals.binary_search(&edge.at).is_ok()
+        && packs.is_complete(edge.pack)
+        && !edge.must_jump(compiled)
 }
 
 /// The fastest route to a reachable cell with the least score.
@@ -88,173 +83,88 @@ pub(super) fn to_least(
     score: impl Fn(Cell) -> u32,
     budget: &mut Budget,
 ) -> Search {
-    let mut searcher = Searcher::new(compiled, Estimate::NONE);
-    searcher.run(
-        budget,
-        |_, label| if score(label.edge.at) == 0 { label.windows.start } else { NEVER },
-    )?;
-    let best = (0..)
-        .zip(&searcher.labels)
-        .min_by_key(|(_, label)| (score(label.edge.at), label.windows.start));
+    let score = |Label { edge, .. }: &Label| {
+        if edge.must_jump(compiled) { u32::MAX } else { score(edge.at) }
+    };
+    let mut searcher = Searcher::new(compiled, Estimate::NONE, true);
+    searcher.run(usize::MAX, budget, |_, label| {
+        if score(label) == 0 { label.windows.start } else { NEVER }
+    })?;
+    let best =
+        (0..).zip(&searcher.labels).min_by_key(|(_, label)| (score(label), label.windows.start));
     Ok(best.map(|(index, label)| searcher.trace_back(index, label.windows.start)))
 }
 
-fn must_jump(compiled: &Compiled, edge: &Edge) -> bool {
-    edge.action == Action::Move && !compiled.world.kind(edge.at).forced_portals.is_empty()
-}
-
-/// Whether the mover can wait after the edge, with nothing changing but the tick.
-fn lingers(compiled: &Compiled, edge: &Edge) -> bool {
-    compiled.table.pose(edge.pose).after_wait == Some(edge.pose)
-        && compiled.world.allows_stop(edge.at)
-        && !must_jump(compiled, edge)
-}
-
-impl Queue<'_> {
-    fn push(&mut self, estimate: Tick, event: Event) {
-        if estimate <= self.now {
-            self.due.push(event);
-        } else {
-            self.events.push(estimate, event);
-        }
-    }
-
-    fn pop(&mut self) -> Option<Event> {
-        if self.due.is_empty() {
-            self.now = self.events.next_tick()?;
-            self.events.take(self.now, &mut self.due);
-        }
-        self.due.pop()
-    }
-
-    /// Queues the edge's first few arrivals, and a reminder for the rest.
-    fn offer(
-        &mut self,
-        edge: Edge,
-        departures: &Departures<'_, '_>,
-        resumed: Option<Cursor>,
-        packs: &Packs<'_>,
-    ) {
-        let (compiled, world) = (self.compiled, &self.compiled.world);
-        let state = (world.size.index(edge.at), edge.pose);
-        let reach = if must_jump(compiled, &edge) {
-            0
-        } else {
-            self.coverage.reach(state, edge.pack, packs)
-        };
-        if reach == NEVER {
-            return;
-        }
-        let mut cursor = resumed
-            .unwrap_or(Cursor::from(departures.source.start.max(reach.saturating_sub(edge.ticks))));
-        let (lingers, rest) = (lingers(compiled, &edge), self.estimate.from(edge.at));
-        let waits_until = |departure: Tick| {
-            let blocked = lingers.then(|| world.next_blocked(edge.at, departure + edge.ticks))?;
-            Some(if blocked == NEVER {
-                NEVER
-            } else {
-                blocked.saturating_sub(edge.ticks).max(departure + 1)
-            })
-        };
-        for _ in 0..ROUNDS_AT_A_TIME {
-            if cursor.tick > HORIZON {
-                break;
-            }
-            if let Some(windows) = departures
-                .advance(&mut cursor, waits_until)
-                .map(|windows| windows.delayed(edge.ticks))
-            {
-                self.push(windows.start + rest, Event::Arrive(Label { edge, windows }));
-            }
-        }
-        if cursor.tick != NEVER {
-            self.push(cursor.tick + edge.ticks + rest, Event::Resume(edge, cursor));
-        }
-    }
-}
-
 impl<'c> Searcher<'c> {
-    fn new(compiled: &'c Compiled, estimate: Estimate) -> Self {
-        let Compiled { world, table, start_tick, .. } = compiled;
-        let coverage = Coverage::new(
-            world.size.area() + world.portal_ends.len(),
-            table.poses.len(),
-            world.rhythm(),
-        );
-        let events = Calendar::new(*start_tick, 1024);
-        let mut queue =
-            Queue { compiled, estimate, coverage, events, due: Vec::new(), now: *start_tick };
+    fn new(compiled: &'c Compiled, estimate: Estimate, timed: bool) -> Self {
+        let mut queue = Queue::new(compiled, estimate, timed);
         let mut packs = Packs::new(&compiled.stores);
-        let at_the_start =
-            Departures { source: Windows::single(*start_tick, start_tick + 1), tests: &[] };
+        let source = Windows::single(compiled.start_tick, compiled.start_tick + 1);
         for &at in &compiled.starts {
             let pack = compiled.starting_pack(&mut packs, at);
-            for &pose in &table.starts {
+            for &pose in &compiled.table.starts {
                 let edge =
                     Edge { from: 0, action: Action::Start, stride: 0, ticks: 0, at, pose, pack };
-                queue.offer(edge, &at_the_start, None, &packs);
+                queue.offer(edge, Departures { source, tests: &[] }, None, &packs);
             }
         }
-        Self { compiled, queue, packs, labels: Vec::new(), tests: Vec::new() }
+        let has_gates = compiled.world.kinds.iter().any(|kind| !kind.gates.is_empty());
+        Self { compiled, queue, packs, labels: Vec::new(), tests: Vec::new(), has_gates }
     }
 
     /// `finishes_at` gives the tick at which a label ends the search, or [`NEVER`].
     fn run(
         &mut self,
+        events: usize,
         budget: &mut Budget,
-        finishes_at: impl Fn(&Self, &Label) -> Tick,
-    ) -> Result<Option<(u32, Tick)>, Stop> {
+        finishes_at: impl Fn(&Packs<'_>, &Label) -> Tick,
+    ) -> Result<Progress, Stop> {
         let compiled = self.compiled;
-        while let Some(event) = self.queue.pop() {
-            let Queue { coverage, events, due, now, .. } = &self.queue;
-            let held = || {
-                coverage.bytes()
-                    + events.bytes()
-                    + bytes_of(due)
-                    + bytes_of(&self.labels)
-                    + self.packs.bytes()
-            };
-            budget.spend(*now, 8 + self.tests.len() + compiled.world.body.area(), held)?;
+        for _ in 0..events {
+            let Some(event) = self.queue.pop() else { return Ok(Progress::Exhausted) };
+            budget.spend(self.queue.now, 4, || {
+                self.queue.bytes() + bytes_of(&self.labels) + self.packs.bytes()
+            })?;
             match event {
-                Event::Finish(label, tick) => return Ok(Some((label, tick))),
-                Event::Resume(edge, cursor) => self.resume(edge, cursor),
+                Event::Finish(label, tick) => return Ok(Progress::Finished(label, tick)),
+                Event::Resume(resumed) => self.resume(*resumed, budget)?,
                 Event::Arrive(label @ Label { edge, windows }) => {
                     let state = (compiled.world.size.index(edge.at), edge.pose);
-                    let new = match must_jump(compiled, &edge) {
+                    let new = match edge.must_jump(compiled) {
                         true => Some(windows),
                         false => self.queue.coverage.admit(state, edge.pack, windows, &self.packs),
                     };
                     let Some(new) = new else { continue };
                     let index = u32::try_from(self.labels.len()).map_err(|_| Stop::Memory)?;
                     self.labels.push(label);
-                    let finish = finishes_at(self, &label);
+                    let finish = finishes_at(&self.packs, &label);
                     if finish == self.queue.now {
-                        return Ok(Some((index, finish)));
+                        return Ok(Progress::Finished(index, finish));
                     } else if finish != NEVER {
                         self.queue.push(finish, Event::Finish(index, finish));
                     }
-                    self.expand(index, new);
+                    self.expand(index, new, budget)?;
                 }
             }
         }
-        Ok(None)
+        Ok(Progress::Paused)
     }
 
-    fn expand(&mut self, from: u32, source: Windows) {
+    fn expand(&mut self, from: u32, source: Windows, budget: &mut Budget) -> Result<(), Stop> {
         let (compiled, here) = (self.compiled, self.labels[from as usize].edge);
         let (world, pose) = (&compiled.world, compiled.table.pose(here.pose));
-        if must_jump(compiled, &here) {
+        if here.must_jump(compiled) {
             return world
                 .kind(here.at)
                 .forced_portals
                 .iter()
-                .for_each(|&portal| self.jump(from, source, portal));
+                .try_for_each(|&portal| self.jump(from, source, portal, budget));
         }
         for &portal in &world.kind(here.at).portals {
             // Whoever gets to a portal's far cells first need not be followed by the others.
             let hub = (world.size.area() + portal as usize, here.pose);
             if let Some(source) = self.queue.coverage.admit(hub, here.pack, source, &self.packs) {
-                self.jump(from, source, portal);
+                self.jump(from, source, portal, budget)?;
             }
         }
         if world.allows_stop(here.at) {
@@ -264,24 +174,32 @@ impl<'c> Searcher<'c> {
             }
         }
         (0..pose.strides.len() as u32)
-            .for_each(|stride| self.offer_stride(from, stride, source, None));
+            .try_for_each(|stride| self.offer_stride(from, stride, source, None, budget))
     }
 
-    fn resume(&mut self, edge: Edge, cursor: Cursor) {
-        let source = self.labels[edge.from as usize].windows;
-        match edge.action {
-            Action::Move => {
-                self.offer_stride(edge.from, edge.stride, source, Some((edge.at, cursor)))
-            }
-            _ => self.offer_in_place(edge, source, Some(cursor)),
+    fn resume(
+        &mut self,
+        (edge, source, cursor): (Edge, Windows, Cursor),
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        if edge.action == Action::Move {
+            return self.offer_stride(
+                edge.from,
+                edge.stride,
+                source,
+                Some((edge.at, cursor)),
+                budget,
+            );
         }
+        self.offer_in_place(edge, source, Some(cursor));
+        Ok(())
     }
 
     /// Offers a turn, a wait or a jump: each needs only its last cell, for all of its ticks.
     fn offer_in_place(&mut self, edge: Edge, source: Windows, resumed: Option<Cursor>) {
         self.tests.clear();
         self.compiled.world.require_free(&mut self.tests, edge.at, 0, edge.ticks);
-        self.queue.offer(edge, &Departures { source, tests: &self.tests }, resumed, &self.packs);
+        self.queue.offer(edge, Departures { source, tests: &self.tests }, resumed, &self.packs);
     }
 
     /// Offers every landing of a stride, or takes one of them up again.
@@ -289,42 +207,76 @@ impl<'c> Searcher<'c> {
         &mut self,
         from: u32,
         number: u32,
-        source: Windows,
+        mut source: Windows,
         resumed: Option<(Cell, Cursor)>,
-    ) {
-        let (compiled, here) = (self.compiled, self.labels[from as usize].edge);
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let Self { compiled, queue, packs, labels, tests, has_gates } = self;
+        let (world, here) = (&compiled.world, labels[from as usize].edge);
         let stride = &compiled.table.pose(here.pose).strides[number as usize];
-        compiled.world.follow(
+        let goes_on = stride.is_ray() && stride.ticks <= 1 && stride.to == here.pose;
+        let mut spent = Ok(());
+        world.follow(
             (here.at, here.pack),
             stride,
-            &mut self.packs,
-            &mut self.tests,
-            |landing, tests, packs| {
-                let Landing { at, ticks, pack } = landing;
-                if resumed.is_none_or(|(wanted, _)| wanted == at) {
-                    let edge = Edge {
-                        from,
-                        action: Action::Move,
-                        stride: number,
-                        ticks,
-                        at,
-                        pose: stride.to,
-                        pack,
-                    };
-                    self.queue.offer(
+            packs,
+            tests,
+            |Landing { at, ticks, pack }, tests, packs| {
+                spent = budget.spend(queue.now, tests.len() + world.body.area(), || {
+                    queue.bytes() + bytes_of(labels) + packs.bytes()
+                });
+                let edge = Edge {
+                    from,
+                    action: Action::Move,
+                    stride: number,
+                    ticks,
+                    at,
+                    pose: stride.to,
+                    pack,
+                };
+                match resumed {
+                    _ if spent.is_err() => return ControlFlow::Break(()),
+                    Some((wanted, _)) if wanted != at => return ControlFlow::Continue(()),
+                    _ => queue.offer(
                         edge,
-                        &Departures { source, tests },
+                        Departures { source, tests },
                         resumed.map(|(_, cursor)| cursor),
                         packs,
-                    );
+                    ),
                 }
+                // At ticks when the mover will be on this cell anyway, the rest of the ray starts here.
+                // Gates look at the departure, which must then be the same.
+                let delay = ticks - stride.ticks;
+                let rest = match goes_on && (delay == 0 || !*has_gates) {
+                    true => queue.coverage.unpromised(
+                        (world.size.index(at), here.pose),
+                        pack,
+                        source,
+                        delay,
+                        packs,
+                    ),
+                    false => Some(source),
+                };
+                let Some(rest) = rest.filter(|_| resumed.is_none()) else {
+                    return ControlFlow::Break(());
+                };
+                source = rest;
+                ControlFlow::Continue(())
             },
         );
+        spent
     }
 
-    fn jump(&mut self, from: u32, source: Windows, portal: u32) {
+    fn jump(
+        &mut self,
+        from: u32,
+        source: Windows,
+        portal: u32,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         let (world, here) = (&self.compiled.world, self.labels[from as usize].edge);
         for &at in world.portal_ends[portal as usize].iter().filter(|&&at| at != here.at) {
+            budget.spend(self.queue.now, world.body.area(), || self.queue.bytes())?;
             if world.kinds_under(at).all(|kind| self.packs.holds(here.pack, &kind.needs)) {
                 let pack = world.pick_up(&mut self.packs, here.pack, at);
                 let pack = self.packs.meet_waypoints(pack, world.kind(at));
@@ -335,6 +287,7 @@ impl<'c> Searcher<'c> {
                 );
             }
         }
+        Ok(())
     }
 
     fn trace_back(&self, mut index: u32, mut tick: Tick) -> Vec<Step> {
@@ -344,7 +297,7 @@ impl<'c> Searcher<'c> {
             let Label { edge, windows } = self.labels[index as usize];
             let arrival = windows
                 .unfinished_at(tick)
-                .filter(|_| lingers(compiled, &edge))
+                .filter(|_| edge.lingers(compiled))
                 .map_or(tick, |rest| rest.start);
             if arrival < tick {
                 steps.push(compiled.step(Action::Wait, tick, edge.at, edge.pose));

@@ -44,6 +44,20 @@ impl Windows {
         Self { start: self.start + ticks, end: self.end.saturating_add(ticks), ..self }
     }
 
+    /// A set that still has all the ticks before `tick`, and perhaps a few more.
+    pub fn before(self, tick: Tick) -> Option<Self> {
+        let span = tick.checked_sub(self.start + 1)?;
+        Some(match self.repeats() {
+            true => Self::repeated(
+                self.start,
+                self.end,
+                self.period,
+                self.count.min(span / self.period + 1),
+            ),
+            false => Self::single(self.start, self.end.min(tick)),
+        })
+    }
+
     /// The windows that are not over at `tick`, each whole.
     #[inline]
     pub fn unfinished_at(self, tick: Tick) -> Option<Self> {

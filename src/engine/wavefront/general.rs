@@ -4,6 +4,8 @@
 //! motion meets a rule are followed one by one. Where things open as well as close, a state
 //! counts as seen only for its phase of the common period.
 
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
@@ -278,8 +280,7 @@ impl<'c> Wave<'c> {
                 .fold(u64::MAX, |room, side| room & tiling.window(world.floor(), tile, here + side))
         };
         // From a cell seen in this layer, the same stride has done the rest of a ray already.
-        let stops_at_seen =
-            layer == patch.layer && stride.least == 1 && stride.most > 1 && !stride.slides;
+        let stops_at_seen = layer == patch.layer && stride.is_ray();
         let (mut going, mut met_rule) = (patch.bits, 0);
         for taken in 1..=stride.most {
             let offset = stride.step.times(taken.into());
@@ -327,6 +328,7 @@ impl<'c> Wave<'c> {
                 } else if tests.iter().all(|test| test.passes(tick)) {
                     landings.push((tick + landing.ticks, landing.at, landing.pack));
                 }
+                ControlFlow::Continue(())
             },
         );
     }

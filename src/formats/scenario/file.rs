@@ -293,7 +293,7 @@ pub(super) struct Goal {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(
     untagged,
-    expecting = r#"a place is a cell [row, column] counted from 0, a list of cells, or map symbols such as "ab""#
+    expecting = r#"a place is a cell [row, column] counted from 0, a list of cells, or map symbols such as "ab"; `via` is a list of places, such as [[0, 1], "a"]"#
 )]
 pub(super) enum Place {
     Symbols(String),
@@ -306,7 +306,7 @@ pub(super) enum Place {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(
     untagged,
-    expecting = "expected two whole numbers, 0 or more: [row, column] or [rows, columns]"
+    expecting = "expected a pair of whole numbers, 0 or more; a `path` is a list of pairs, such as [[0, 1], [0, 4]]"
 )]
 pub(super) enum Pair {
     Of([u32; 2]),

@@ -48,11 +48,12 @@ pub(super) fn reword(message: &str, text: &str) -> ProblemError {
             "a whole number from 0 to 4294967295",
             "write it without quotes, a sign or a decimal point",
         ),
+        "a string" if found == "a list" => {
+            ("a string", "give one; repeat the entry for more, or use \"\"\" for several lines")
+        }
         "a string" => ("a string", "put it in quotes"),
         "a boolean" => ("`true` or `false`", "write it in lower case, without quotes"),
-        "a sequence" if found == "a table" => {
-            ("a list", "use double brackets for each entry, as in [[cells]]")
-        }
+        "a sequence" if found == "a table" => ("a list", "put its header in [[double brackets]]"),
         "a sequence" => ("a list", "put it in [brackets]"),
         "a table" | "a map" => {
             ("a table", "write `{ key = value }`, or a [header] with single brackets")

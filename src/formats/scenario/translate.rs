@@ -230,7 +230,12 @@ fn a_move(entry: file::Move) -> Result<Move> {
         to: entry.to,
         occupies: entry
             .occupies
-            .map(|ranges| each("occupies", Some(ranges), |range| parse_range(&range)))
+            .map(|ranges| {
+                each("occupies", Some(ranges), |range| {
+                    parse_range(&range)
+                        .map_err(|error| error.help("write one range, such as `0..3`"))
+                })
+            })
             .transpose()?,
         ..path
     })

@@ -63,7 +63,11 @@ impl<'p> Scenery<'p> {
             self.engulfed_at[index] = self.engulfed_at[index].min(tick);
             for next in Direction::ORTHOGONAL.map(|direction| cell.shifted(direction.offset())) {
                 let spared = hazard.spares.as_ref().is_some_and(|place| place.contains(map, next));
-                if map.size.contains(next) && !self.is_wall(next) && !spared {
+                if map.size.contains(next)
+                    && !reached[map.size.index(next)]
+                    && !self.is_wall(next)
+                    && !spared
+                {
                     queue.push_back((next, (tick + hazard.every).min(SOME_DAY)));
                 }
             }
