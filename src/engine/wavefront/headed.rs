@@ -173,30 +173,37 @@ fn trace_back(
 ) -> Vec<Step> {
     let Arrival { tick: last, mut at, mut heading } = arrival;
     let tiling = compiled.world.tiling;
-    let step_ending_at = |tick: Tick| {
-        let (to, pose) = (at, shape.poses[heading]);
-        if tick == compiled.start_tick {
-            return compiled.step(Action::Start, tick, to, pose);
+    // The poses differ in nothing but the heading, so the steps can be filled in where they lie.
+    let blank = compiled.step(Action::Start, compiled.start_tick, at, shape.poses[0]);
+    let mut steps = vec![blank; (last - compiled.start_tick) as usize + 1];
+    let mut here = tiling.locate(at);
+    for (age, step) in steps.iter_mut().enumerate().rev() {
+        let tick = compiled.start_tick + age as Tick;
+        (step.tick, step.at, step.facing) = (tick, at, Some(Direction::ORTHOGONAL[heading]));
+        if age == 0 {
+            break;
         }
         let wanted = stamp_of(tick - 1);
         let came_from = |(tile, bit): (usize, u64), heading: usize| {
             let [low, high] = &stamps[tile].0;
-            [low.0[heading] & bit != 0, high.0[heading] & bit != 0] == wanted
+            ((low.0[heading] & bit != 0) == wanted[0]) & ((high.0[heading] & bit != 0) == wanted[1])
         };
-        let (here, turns) = (tiling.locate(to), [(heading + 1) % 4, (heading + 3) % 4]);
-        if let Some(before) = turns.into_iter().find(|&other| came_from(here, other)) {
-            heading = before;
-            return compiled.step(Action::Turn, tick, to, pose);
+        let (right, left) = ((heading + 1) % 4, (heading + 3) % 4);
+        if came_from(here, right) | came_from(here, left) {
+            (step.action, heading) =
+                (Action::Turn, if came_from(here, right) { right } else { left });
+            continue;
         }
         let stride = shape.strides[heading];
+        (step.action, step.move_index) = (Action::Move, stride.entry);
+        let (rows, cols) = (stride.step.rows as u32, stride.step.cols as u32);
         loop {
-            at = at.shifted(stride.step.times(-1));
-            if came_from(tiling.locate(at), heading) {
-                return compiled.thrifty_move_step(stride, tick, to);
+            at = Cell::new(at.row.wrapping_sub(rows), at.col.wrapping_sub(cols));
+            here = tiling.locate(at);
+            if came_from(here, heading) {
+                break;
             }
         }
-    };
-    let mut steps: Vec<Step> = (compiled.start_tick..last + 1).rev().map(step_ending_at).collect();
-    steps.reverse();
+    }
     steps
 }
