@@ -4,6 +4,8 @@
 
 mod error;
 mod judge;
+mod movingai;
+mod paths;
 mod route_json;
 mod scenario;
 mod text;

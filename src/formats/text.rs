@@ -38,3 +38,19 @@ pub(super) fn read_text(input: impl Read) -> Result<String, ReadError> {
 pub(super) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
+
+/// Turns unusual blanks into spaces, and lone carriage returns into newlines.
+pub(super) fn tidy(text: String) -> String {
+    let is_odd =
+        |character: char| is_blank(character) && !matches!(character, ' ' | '\t' | '\n' | '\r');
+    let text =
+        if text.is_ascii() && !text.contains('\u{1a}') { text } else { text.replace(is_odd, " ") };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// The lines of a tidied text that are not blank, trimmed, each with where it begins.
+pub(super) fn numbered_lines(text: &str) -> impl Iterator<Item = (Spot, &str)> {
+    (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()).map(|(line, text)| {
+        (Spot { line, column: 1 + text.len() - text.trim_start().len() }, text.trim())
+    })
+}

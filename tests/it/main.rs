@@ -7,6 +7,7 @@ mod far_timetables;
 mod judge_brute_force;
 mod judge_input;
 mod limits;
+mod linked_files;
 mod scenario_errors;
 mod verifier;
 

@@ -17,7 +17,7 @@ pub(super) struct Scenario {
     pub version: Option<u64>,
     /// One character per cell: `.` floor, `#` wall, `S` start, `G` goal, or a symbol that a place names.
     pub map: Option<String>,
-    /// Instead of `map`: a text file that holds it, relative to the scenario.
+    /// Instead of `map`: a text or Moving AI file that holds it, relative to the scenario.
     pub map_file: Option<String>,
     /// A number for each cell.
     pub layers: Option<Layers>,
@@ -27,6 +27,8 @@ pub(super) struct Scenario {
     pub supplies: Option<BTreeMap<String, u64>>,
     /// Things that follow a path and must not be met.
     pub obstacles: Option<Vec<Obstacle>>,
+    /// More obstacles, one a line as `Agent 0:(row,col)->(row,col)->`, relative to the scenario.
+    pub obstacles_file: Option<String>,
     /// Things that spread and close cells for good.
     pub hazards: Option<Vec<Hazard>>,
     /// The mover's body and habits.

@@ -3,7 +3,7 @@
 use crate::problem::{ProblemError, unknown_name};
 
 /// Keys that belong to the whole file, and so must come before its first table.
-const TOP_LEVEL: [&str; 3] = ["version", "map", "map_file"];
+const TOP_LEVEL: [&str; 4] = ["version", "map", "map_file", "obstacles_file"];
 
 /// `text` is the whole file.
 pub(super) fn reword(message: &str, text: &str) -> ProblemError {

@@ -1,6 +1,7 @@
 //! The scenario file: any mix of rules, as TOML.
 
 mod file;
+mod linked;
 mod locate;
 mod messages;
 mod translate;
@@ -12,7 +13,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
-use super::text::{is_blank, read_text};
+use super::text::{read_text, tidy};
 use super::{Diagnostic, Parsed, ReadError};
 use crate::problem::ProblemError;
 use file::Scenario;
@@ -20,7 +21,7 @@ pub use write::write_scenario;
 
 /// Reads a scenario file.
 ///
-/// `folder` is where its `map_file` is looked for. With `None` the scenario may name no other
+/// `folder` is where its `map_file` and `obstacles_file` are looked for. With `None` the scenario may name no other
 /// file, which suits text from someone else.
 ///
 /// ```
@@ -53,15 +54,6 @@ pub fn read_scenario(input: impl Read, folder: Option<&Path>) -> Result<Parsed, 
     let scenario = Scenario::deserialize(Deserializer::from(table.clone())).map_err(from_toml)?;
     let warnings = translate::warnings(&scenario).map(locate).collect();
     Ok(Parsed { problem: translate::problem(scenario, folder).map_err(locate)?, warnings })
-}
-
-/// Turns the blanks that TOML refuses into spaces, and lone carriage returns into newlines.
-fn tidy(text: String) -> String {
-    let is_odd =
-        |character: char| is_blank(character) && !matches!(character, ' ' | '\t' | '\n' | '\r');
-    let text =
-        if text.is_ascii() && !text.contains('\u{1a}') { text } else { text.replace(is_odd, " ") };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 fn check_version(table: &DeTable<'_>) -> Result<(), ProblemError> {

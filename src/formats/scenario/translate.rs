@@ -1,11 +1,10 @@
 //! From the keys of a file to the parts of a problem.
 
-use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
 
 use super::file::{self, DirectionGroup, Go, Leap, OpenDistance, Pair, Piece, Scenario};
-use crate::formats::text::read_text;
+use super::linked;
 use crate::problem::{
     Definition, Direction, Distance, Goal, Hazard, Layers, Map, Momentum, Move, Mover, Obstacle,
     Place, Problem, ProblemError, Size, Start, Terrain, Then, Turns, parse_range,
@@ -36,17 +35,21 @@ pub(super) fn problem(scenario: Scenario, folder: Option<&Path>) -> Result<Probl
                 Err(ProblemError::new("there is a `map` already").help("keep one of the two")),
             ),
             (Some(map), None, _) => under("map", map.parse()),
-            (None, Some(name), _) => under("map_file", map_from_file(&name, folder)),
+            (None, Some(name), _) => under("map_file", linked::map(&name, folder)),
             (None, None, Some((_, layer))) => Map::floor(layer.size.rows, layer.size.cols),
             (None, None, None) => Err(ProblemError::new("the scenario has no map")
                 .help("add one, such as `map = \"S..G\"`")),
         }?;
+    let mut obstacles = each("obstacles", scenario.obstacles, |entry| Ok(obstacle(entry)))?;
+    if let Some(name) = scenario.obstacles_file {
+        obstacles.extend(under("obstacles_file", linked::obstacles(&name, folder, map.size))?);
+    }
     let definition = Definition {
         map,
         layers,
         terrain: each("cells", scenario.cells, terrain)?,
         supplies: scenario.supplies.unwrap_or_default(),
-        obstacles: each("obstacles", scenario.obstacles, |entry| Ok(obstacle(entry)))?,
+        obstacles,
         hazards: each("hazards", scenario.hazards, |entry| Ok(hazard(entry)))?,
         mover: mover(scenario.mover.unwrap_or_default()),
         moves: each("moves", scenario.moves, a_move)?,
@@ -91,31 +94,6 @@ fn place(place: file::Place) -> Place {
 
 fn size(pair: Option<Pair>) -> Size {
     pair.map_or(Size::ONE, |Pair::Of([rows, cols])| Size { rows, cols })
-}
-
-fn map_from_file(name: &str, folder: Option<&Path>) -> Result<Map> {
-    let folder = folder.ok_or_else(|| {
-        ProblemError::new("this scenario may not name other files")
-            .help("write the map under `map`")
-    })?;
-    let path = folder.join(name);
-    let unreadable = |why: String| {
-        ProblemError::new(format!("cannot read {}: {why}", path.display()))
-            .help("`map_file` is relative to the scenario")
-    };
-    // A device or a pipe might never end.
-    let file = match std::fs::metadata(&path) {
-        Ok(metadata) if !metadata.is_file() => {
-            return Err(unreadable("it is no plain file".to_owned()));
-        }
-        _ => File::open(&path).map_err(|error| unreadable(error.to_string()))?,
-    };
-    let text = read_text(file).map_err(|error| unreadable(error.to_string()))?;
-    text.parse().map_err(|error: ProblemError| ProblemError {
-        message: format!("in {name}, {}", error.message),
-        cell: None,
-        ..error
-    })
 }
 
 fn layers(layers: file::Layers) -> Result<Layers> {
