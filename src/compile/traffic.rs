@@ -74,11 +74,9 @@ fn trace<E>(
         ranges.entry((index, None)).or_default().push(tick..NEVER)
     };
     let end = |ranges: &mut Ranges, index: usize, tick: Tick| {
-        ranges
-            .get_mut(&(index, None))
-            .and_then(|ranges| ranges.last_mut())
-            .into_iter()
-            .for_each(|range| range.end = tick);
+        if let Some(open) = ranges.get_mut(&(index, None)).and_then(|ranges| ranges.last_mut()) {
+            open.end = tick;
+        }
     };
     on_map(stays[0], obstacle.size, map).for_each(|index| begin(ranges, index, first));
     for (stay, pair) in (1..).zip(stays.windows(2)) {

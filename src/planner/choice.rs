@@ -17,15 +17,11 @@ impl<'c> Choice<'c> {
             Ok(plan) if plan.is_tuned() => return Self::Wavefront(plan),
             wave => wave.ok().filter(|_| suits_a_general_wave(compiled)),
         };
-        // A general wave takes a ray a cell at a time, with little to do for each.
-        let has_rays = compiled.table.has_long_rays();
-        match (wave, interval::Plan::new(compiled)) {
-            (Some(plan), interval)
-                if !(has_rays && matches!(interval, interval::Plan::Dense(_))) =>
-            {
-                Self::Wavefront(plan)
-            }
-            (_, interval) => Self::Interval(interval),
+        let Some(wave) = wave else { return Self::Interval(interval::Plan::new(compiled)) };
+        // A general wave takes a ray a cell at a time, so long ones go to the dense kernel.
+        match compiled.table.has_long_rays().then(|| interval::Plan::new(compiled)) {
+            Some(dense @ interval::Plan::Dense(_)) => Self::Interval(dense),
+            _ => Self::Wavefront(wave),
         }
     }
 

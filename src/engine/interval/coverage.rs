@@ -13,7 +13,7 @@ use crate::problem::{NEVER, Tick};
 /// A cell's index, or one past the cells for a portal, and a pose.
 pub(super) type State = (usize, PoseId);
 
-/// The end of a chain. Entry 0 of each list is never used, so that fresh memory is empty.
+/// The end of a chain. Entry 0 of each list is a filler.
 const NONE: u32 = 0;
 const PAGE: usize = 64;
 /// A label is held against at most so many repeating windows of other periods.

@@ -73,10 +73,7 @@ impl<T: Copy + Default> Frontier<T> {
     /// Swaps the entries sent so far with a drained batch.
     #[inline(always)]
     pub fn take(&mut self, batch: &mut Batch<T>) {
-        // Field by field: one wide load across the length, just stored, would stall every tick.
-        batch.len = std::mem::take(&mut self.list.len);
-        std::mem::swap(&mut self.list.keys, &mut batch.keys);
-        std::mem::swap(&mut self.list.values, &mut batch.values);
+        std::mem::swap(&mut self.list, batch);
         self.base += batch.len as u32;
         if self.base > u32::MAX / 2 {
             self.positions.fill(0);

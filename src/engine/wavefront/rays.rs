@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, u64x4};
 
 use super::board::Goals;
 use super::frontier::{Batch, Frontier};
-use super::lanes::{Shift, gather, occupied, reversed};
+use super::lanes::{Lanes, Shift, gather, occupied, reversed};
 use super::stamp::stamp_of;
 use crate::compile::{Compiled, Stride, each_bit};
 use crate::engine::{Budget, Search, Stop};
@@ -93,7 +93,7 @@ fn sweep<S: Simd>(
         for (home, new) in batch.drain() {
             let seeds = u64x4::splat(simd, new);
             let mut rays = fill(seeds, u64x4::splat(simd, unseen[home]));
-            let inside = <[u64; 4]>::from(rays).into_iter().fold(0, |all, lane| all | lane) & !new;
+            let inside = Lanes(rays.into()).any() & !new;
             if inside != 0 {
                 *next.to(home) |= inside;
             }
